@@ -73,6 +73,8 @@ fn compiler() -> Result<cc::Build> {
         "ios" => compiler.define("LUA_USE_IOS", None),
         // MinGW's own printf is that of C99. The system's would show 1e+20 as 1e+020.
         "windows" => compiler.define("LUA_USER_H", "\"windows_port.h\"").define("__USE_MINGW_ANSI_STDIO", "1"),
+        // Clang takes fmod for cheap, and would run it even where the edit to `%` skips it.
+        "emscripten" => compiler.define("LUA_USE_POSIX", None).flag("-fno-builtin-fmod"),
         _ => compiler.define("LUA_USE_POSIX", None),
     };
     if env::var_os(SANITIZE).is_some() {

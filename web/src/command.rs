@@ -46,10 +46,8 @@ pub enum Command {
     Skip {
         frames: u64,
     },
-    /// Runs frames, rasterises each, and reports their times.
-    Measure {
-        frames: u64,
-    },
+    /// Runs a frame, rasterises it, and reports its times.
+    Measure,
     Eval {
         code: String,
     },

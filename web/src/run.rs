@@ -94,7 +94,7 @@ impl Run {
             Command::Device { event } if self.is_playing() => self.runtime.queue_device_events(&[event]),
             Command::Tick { seconds } if self.is_playing() => self.tick(seconds, room)?,
             Command::Skip { frames } => (0..frames).try_for_each(|_| self.skip(|_| {}))?,
-            Command::Measure { frames } => (0..frames).try_for_each(|_| self.measure())?,
+            Command::Measure => self.measure()?,
             Command::Eval { code } => self.runtime.eval(&code)?,
             Command::Screenshot => {
                 let picture = self.runtime.screenshot()?;

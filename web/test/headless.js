@@ -64,11 +64,13 @@ async function play({ folder, commands, seconds }) {
 function commandsFor(flags, place) {
   const input = flags.input ? fs.readFileSync(place(flags.input), "utf8") : "";
   const [seed, size] = [Number(flags.seed ?? 1), flags.size?.split("x").map(Number)];
+  const frames = Number(flags.frames ?? 60);
   const clock = flags.seed === undefined ? Math.floor(Date.now() / 1000) : null;
   return [
     { command: "play", text: input },
     { command: "start", seed, clock, size, outlines: Boolean(flags["debug-physics"]) },
-    { command: flags.stats ? "measure" : "skip", frames: Number(flags.frames ?? 60) },
+    // A page sends a command for each frame. A long one is slowed by asking the page whether to stop.
+    ...(flags.stats ? Array(frames).fill({ command: "measure" }) : [{ command: "skip", frames }]),
     flags.screenshot && { command: "screenshot" },
     flags.eval && { command: "eval", code: flags.eval },
     { command: "close" },
