@@ -15,7 +15,11 @@ files["src"] = { globals = { "coroutine", "debug", "io", "math", "os", "package"
 
 -- These are Codea projects, whose tabs share their globals.
 files["src/project/bundled"] = {
-    globals = { "FirstPersonViewer", "IMAGE_FILL", "IMAGE_FIT", "IMAGE_STRETCH", "OrbitViewer", "touches", "ui" },
+    globals = {
+        "FirstPersonViewer", "IMAGE_FILL", "IMAGE_FIT", "IMAGE_STRETCH", "OrbitViewer", "touches", "ui",
+        "basicBlocks", "blocks", "chest", "fence", "generateBlockPreview", "piston", "scene", "signBlock", "soundb",
+        "stairsBlock", "tnt", "treeGenerator", "BasicPlayer", "BlockInventory", "FirstPersonTouch", "NavigationPad",
+    },
 }
 
 -- Codea programs live on globals, which their tabs share.

@@ -72,6 +72,7 @@ mod reference;
 mod scene;
 mod syntax;
 mod text;
+mod voxels;
 
 #[doc(inline)]
 pub use self::{

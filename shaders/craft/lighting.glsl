@@ -1,5 +1,5 @@
 // The colour of a surface under the scene's lights. Surface colours are decoded with a gamma of 2.2, lit in view space,
-// and encoded again. The colours of lights are taken as linear.
+// and encoded again. The colours of lights are taken as linear, and the ambient colour comes decoded.
 
 const float CRAFT_GAMMA = 2.2;
 

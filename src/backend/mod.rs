@@ -33,6 +33,7 @@ pub struct Backends {
     pub ui: Arc<dyn Ui>,
     pub fonts: Arc<dyn FontSource>,
     pub gpu: Arc<dyn GpuSource>,
+    pub threads: Arc<dyn Threads>,
 }
 
 impl Backends {
@@ -47,7 +48,8 @@ impl Backends {
             sound: null.clone(),
             ui: null.clone(),
             fonts: null.clone(),
-            gpu: null,
+            gpu: null.clone(),
+            threads: null,
         }
     }
 }
@@ -56,6 +58,12 @@ impl Backends {
 pub trait Clock: Send + Sync {
     /// Seconds since any fixed moment. With `None`, the program sees game time alone and its run repeats exactly.
     fn seconds(&self) -> Option<f64>;
+}
+
+/// Other threads, for generating terrain. A program sees the same with them and without.
+pub trait Threads: Send + Sync {
+    /// Starts `work` on a thread of its own, with 8 MB of stack. Gives false if there is none to be had.
+    fn spawn(&self, work: Box<dyn FnOnce() + Send>) -> bool;
 }
 
 /// Where printed lines and warnings go. Both may hold any characters, control characters too.

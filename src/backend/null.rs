@@ -5,7 +5,7 @@ use std::sync::mpsc::Sender;
 use super::gpu::{Gpu, GpuError, GpuSource};
 use super::network::{Network, Outcome, Request};
 use super::sound::{SoundOutput, SoundSource, SoundStream};
-use super::{Clock, Log, Ui};
+use super::{Clock, Log, Threads, Ui};
 
 /// Stands in for any device.
 pub struct Null;
@@ -13,6 +13,12 @@ pub struct Null;
 impl Clock for Null {
     fn seconds(&self) -> Option<f64> {
         None
+    }
+}
+
+impl Threads for Null {
+    fn spawn(&self, _work: Box<dyn FnOnce() + Send>) -> bool {
+        false
     }
 }
 

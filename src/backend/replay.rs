@@ -83,6 +83,7 @@ impl Backends {
             clock: player.clone(),
             files,
             network: player,
+            threads: self.threads.clone(),
             fonts: self.fonts.clone(),
             gpu: self.gpu.clone(),
             ..Self::null()

@@ -10,10 +10,13 @@ use glam::Vec4;
 use super::mesh::{Compiled, Contents, Side, Slot};
 use super::{Area, BlendMode, Canvas, Picture, Rgba};
 
-/// Each attribute's name in a shader, and its first float and width in a vertex.
-pub const VERTEX_LAYOUT: [(&str, usize, usize); 5] =
-    [("position", 0, 3), ("normal", 3, 3), ("uv", 6, 2), ("color", 8, 4), ("tangent", 12, 4)];
+/// Each attribute's name in a shader, and its first float and width in a vertex. A model of blocks has no tangents.
+pub const VERTEX_LAYOUT: [(&str, usize, usize); 6] =
+    [("position", 0, 3), ("normal", 3, 3), ("uv", 6, 2), ("color", 8, 4), ("tangent", 12, 4), ("blockData", 12, 3)];
 pub const VERTEX_FLOATS: usize = 16;
+/// The same for [`Form::Blocks`].
+pub const BLOCK_LAYOUT: [(&str, usize, usize); 2] = [("position", 0, 3), ("blockData", 3, 3)];
+pub const BLOCK_FLOATS: usize = 6;
 /// The same for an [`Instance`].
 pub const INSTANCE_LAYOUT: [(&str, usize, usize); 4] =
     [("instanceRow0", 0, 4), ("instanceRow1", 4, 4), ("instanceRow2", 8, 4), ("instanceColor", 12, 4)];
@@ -54,8 +57,17 @@ pub struct Draw {
     pub shading: Rc<Shading>,
     pub vertices: Rc<Contents<f32>>,
     pub indices: Rc<Contents<u32>>,
-    pub is_lines: bool,
+    pub form: Form,
     pub instances: Range<u32>,
+}
+
+/// What a draw's vertices make.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Form {
+    Triangles,
+    Lines,
+    /// Triangles with small vertices, which only the voxel shader reads.
+    Blocks,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

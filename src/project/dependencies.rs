@@ -18,16 +18,13 @@ pub(super) fn attach(project: &mut Project, beside: &[Node], opened: &Node) -> R
     Ok(())
 }
 
-/// A pasted listing has no `Info.plist`, so it is given Codea's Cameras if it uses one and has none of its own.
+/// A pasted listing has no `Info.plist`, so it is given those of Codea's projects that it plainly uses.
 pub(super) fn attach_implied(project: &mut Project) {
-    if bundled::needs_cameras(&project.tabs) {
-        let is_absent =
-            |name: &&str| project.dependencies.iter().all(|library| !library.name.eq_ignore_ascii_case(name));
-        let libraries: Vec<Project> =
-            ["Touches", "Cameras"].into_iter().filter(is_absent).filter_map(bundled::project).collect();
-        project.tabs.splice(0..0, libraries.iter().flat_map(library_tabs));
-        project.dependencies.splice(0..0, libraries);
-    }
+    let is_absent = |name: &&str| project.dependencies.iter().all(|library| !library.name.eq_ignore_ascii_case(name));
+    let libraries: Vec<Project> =
+        bundled::implied(&project.tabs).into_iter().filter(is_absent).filter_map(bundled::project).collect();
+    project.tabs.splice(0..0, libraries.iter().flat_map(library_tabs));
+    project.dependencies.splice(0..0, libraries);
 }
 
 struct Search<'a> {

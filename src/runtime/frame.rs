@@ -18,6 +18,7 @@ const STEPS: &[Step] = &[
     Step::unless_paused(|frame| api::craft::scene::run_main(frame.vm, frame.seconds)),
     Step::unless_paused(|frame| frame.vm.call_global("draw", ())),
     Step::unless_paused(|frame| api::parameter::refresh(frame.vm)),
+    Step::always(|frame| api::craft::voxels::saves::end_frame(frame.vm)),
     Step::always(|frame| api::physics::draw_outlines(frame.vm.engine())),
     Step::always(|frame| frame.addons.draw(frame.vm)),
     Step::always(end_script_stage),

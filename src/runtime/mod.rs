@@ -152,6 +152,7 @@ impl Runtime {
 
 impl Drop for Runtime {
     fn drop(&mut self) {
+        api::craft::voxels::saves::finish(&self.vm);
         // Storage is in use only during a call from Lua, and there is none.
         let _ = api::storage::finish(self.engine());
     }

@@ -31,6 +31,21 @@ fn while_stopping<T>(stopper: &crate::lua::Stopper, work: impl FnOnce() -> T) ->
 }
 
 #[test]
+fn terrain_is_generated_the_same_with_threads_and_without() {
+    let project = Project::load(Path::new("tests/programs/voxels/streaming")).unwrap();
+    let notes = |backends: crate::Backends| {
+        let backends = crate::Backends { threads: backends.threads, ..crate::Backends::null() };
+        let mut runtime =
+            Runtime::with_backends(project.clone(), Options::default(), backends, &crate::Chapters::codea()).unwrap();
+        runtime.start().unwrap();
+        runtime.engine().output.take_notes()
+    };
+    let alone = notes(crate::Backends::null());
+    assert!(alone.len() > 10);
+    assert_eq!(alone, notes(crate::Backends::desktop(&Options::default())));
+}
+
+#[test]
 fn an_error_lists_what_its_function_could_see() {
     let mut runtime = started(
         "local lives = 3

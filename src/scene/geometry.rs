@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3, Vec3A, Vec4};
 use super::Error;
 use crate::canvas::Claim;
 use crate::canvas::mesh::Contents;
-use crate::canvas::view::VERTEX_FLOATS;
+use crate::canvas::view::{Form, VERTEX_FLOATS};
 
 /// The attributes may differ in length, since a program sets them one at a time. `positions` says how many vertices
 /// there are.
@@ -21,12 +21,15 @@ pub struct Geometry {
     pub colors: Vec<Vec4>,
     /// Counted from 0.
     pub indices: Vec<u32>,
+    /// For the model of a volume: what the voxel shader reads, in place of the tangents.
+    pub block_data: Vec<Vec3>,
     packed: OnceCell<Packed>,
     /// Its share of the memory budget, and how many bytes that is.
     claim: RefCell<Option<(Claim, usize)>>,
 }
 
 pub struct Packed {
+    pub form: Form,
     pub vertices: Rc<Contents<f32>>,
     pub indices: Rc<Contents<u32>>,
     /// Of a sphere that holds it all.
@@ -36,13 +39,18 @@ pub struct Packed {
 
 impl Clone for Geometry {
     fn clone(&self) -> Self {
-        let Self { positions, normals, uvs, colors, indices, .. } = self;
-        let (positions, normals, uvs) = (positions.clone(), normals.clone(), uvs.clone());
-        Self { positions, normals, uvs, colors: colors.clone(), indices: indices.clone(), ..Self::default() }
+        let (positions, normals, uvs) = (self.positions.clone(), self.normals.clone(), self.uvs.clone());
+        let (colors, indices, block_data) = (self.colors.clone(), self.indices.clone(), self.block_data.clone());
+        Self { positions, normals, uvs, colors, indices, block_data, ..Self::default() }
     }
 }
 
 impl Geometry {
+    /// One that can only be drawn.
+    pub fn from_packed(packed: Packed) -> Self {
+        Self { packed: packed.into(), ..Self::default() }
+    }
+
     /// For a change. A geometry that is shared is copied first.
     pub fn edit(shared: &mut Rc<Self>) -> &mut Self {
         let own = Rc::make_mut(shared);
@@ -107,6 +115,11 @@ impl Geometry {
             uvs: spread(&self.uvs, corners, Vec2::ZERO),
             colors: spread(&self.colors, corners, Vec4::ONE),
             indices: (0..corners.len() as u32).collect(),
+            block_data: if self.block_data.is_empty() {
+                Vec::new()
+            } else {
+                spread(&self.block_data, corners, Vec3::ZERO)
+            },
             ..Self::default()
         }
     }
@@ -157,10 +170,11 @@ impl Geometry {
             floats.extend(normal.to_array());
             floats.extend(self.uvs.get(index).unwrap_or(&Vec2::ZERO).to_array());
             floats.extend(self.colors.get(index).unwrap_or(&Vec4::ONE).to_array());
-            floats.extend(tangent.extend(1.0).to_array());
+            floats.extend(self.block_data.get(index).unwrap_or(&tangent).extend(1.0).to_array());
         }
         let center = self.bounds().map_or(Vec3::ZERO, |(low, high)| low.midpoint(high));
         Packed {
+            form: Form::Triangles,
             vertices: Rc::new(Contents::new(floats)),
             indices: Rc::new(Contents::new(self.triangles().as_flattened().to_vec())),
             center: center.into(),

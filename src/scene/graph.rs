@@ -4,6 +4,7 @@ use std::iter;
 
 use glam::{Affine3A, DAffine3, DQuat, DVec3};
 
+use super::blocks::Blocks;
 use super::camera::Camera;
 use super::light::Light;
 use super::model::Renderer;
@@ -37,6 +38,7 @@ pub struct Entity {
     pub renderer: Option<Renderer>,
     pub light: Option<Box<Light>>,
     pub camera: Option<Box<Camera>>,
+    pub(super) blocks: Option<Box<Blocks>>,
     pub(super) body: Option<Box<Body>>,
     pub(super) shapes: Vec<Shape>,
     _claim: Option<Claim>,
@@ -138,6 +140,7 @@ impl Graph {
             renderer: None,
             light: None,
             camera: None,
+            blocks: None,
             body: None,
             shapes: Vec::new(),
             _claim: claim,

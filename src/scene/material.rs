@@ -138,6 +138,11 @@ impl Material {
         Self(Rc::new(RefCell::new(MaterialData { appearance, tint: Vec4::ONE, _claim: claim })))
     }
 
+    /// Whether the two are clones.
+    pub fn is(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
     pub fn type_of(&self, name: &str) -> Option<PropertyType> {
         self.0.borrow().appearance.shader.property(name).map(|(_, kind)| kind)
     }

@@ -3,6 +3,7 @@
 //! The world is right-handed with y up. An entity looks along its z axis, and a triangle faces the side from which its
 //! corners run clockwise.
 
+pub mod blocks;
 pub mod camera;
 pub mod cube_map;
 pub mod geometry;
@@ -50,6 +51,8 @@ pub enum Error {
     Limit { what: &'static str, most: usize },
     #[error("a model has {vertices} vertices, but its indices go up to {index}")]
     Index { index: usize, vertices: usize },
+    #[error(transparent)]
+    Voxels(#[from] crate::voxels::Error),
 }
 
 impl Error {
@@ -75,6 +78,7 @@ pub struct Scene {
     pub environment: Environment,
     pub entities: graph::Graph,
     pub physics: physics::Physics,
+    pub voxels: blocks::Voxels,
     /// Pairs of points for the next drawing only.
     pub debug_lines: geometry::Geometry,
     /// The draw calls of the last drawing, and the models that were out of view.
@@ -97,7 +101,7 @@ pub struct Environment {
 impl Default for Environment {
     fn default() -> Self {
         Self {
-            ambient_color: Color::new(51.0, 51.0, 51.0, 255.0),
+            ambient_color: Color::new(115.0, 115.0, 115.0, 255.0),
             is_foggy: false,
             fog_near: 10.0,
             fog_far: 100.0,
@@ -111,6 +115,9 @@ impl Scene {
     pub fn sweep(&mut self) -> Vec<Id> {
         let removed = self.entities.sweep();
         removed.iter().filter_map(|(_, entity)| entity.body.as_ref()).for_each(|body| self.physics.remove(body));
+        if removed.iter().any(|(_, entity)| entity.blocks.is_some()) {
+            self.voxels.owners.retain(|&id| self.entities.get(id).is_ok());
+        }
         removed.into_iter().map(|(id, _)| id).collect()
     }
 }

@@ -116,17 +116,18 @@ pub fn surface_sources(vertex: &str, surface: &str) -> [String; 2] {
 }
 
 /// Codea's own materials, with the defaults that it gives them.
-pub struct Builtins([Rc<Appearance>; 4]);
+pub struct Builtins([Rc<Appearance>; 5]);
 
 impl Default for Builtins {
     fn default() -> Self {
-        Self([basic(), specular(), standard(), skybox()].map(|shader| Rc::new(Appearance::of(Rc::new(shader)))))
+        let shaders = [basic(), specular(), standard(), skybox(), voxel()];
+        Self(shaders.map(|shader| Rc::new(Appearance::of(Rc::new(shader)))))
     }
 }
 
 impl Builtins {
     pub fn get(&self, name: &str) -> Option<&Rc<Appearance>> {
-        self.0.iter().find(|appearance| appearance.shader.name.eq_ignore_ascii_case(name))
+        self.0[..4].iter().find(|appearance| appearance.shader.name.eq_ignore_ascii_case(name))
     }
 
     pub fn basic(&self) -> &Rc<Appearance> {
@@ -139,6 +140,11 @@ impl Builtins {
 
     pub fn standard(&self) -> &Rc<Appearance> {
         &self.0[2]
+    }
+
+    /// It is not in the Materials pack, since only blocks have the vertices that it needs.
+    pub fn voxel(&self) -> &Rc<Appearance> {
+        &self.0[4]
     }
 }
 
@@ -179,6 +185,17 @@ fn skybox() -> Shader {
         state: PassState { culling: None, queue: Some(Queue::Sky), ..PassState::default() },
         ..declare("Skybox", &numbers, "envMap envMapHDR", "")
     }
+}
+
+fn voxel() -> Shader {
+    let numbers: [Numeric; 2] = [("outlineWidth", &[5.0]), ("outlineColor", &[0.0; 3])];
+    let mut shader = declare("Voxel", &numbers, "map", "USE_LIGHTING");
+    let off = Value::Numbers(Vec4::ZERO);
+    shader.properties.push(Property { name: "showOutline".into(), kind: PropertyType::Boolean, default: off });
+    let option = |name: &str| ShaderOption { name: name.into(), default: false, triggers: Vec::new() };
+    shader.options.extend(["USE_FOG", "CUTOUT", "BLENDED"].map(option));
+    shader.options.push(ShaderOption { triggers: vec!["showOutline".into()], ..option("USE_OUTLINE") });
+    Shader { sources: [source!("voxel.vsh"), source!("voxel.fsh")].map(String::from), is_instanced: true, ..shader }
 }
 
 fn on_models(mut shader: Shader) -> Shader {

@@ -9,6 +9,7 @@ use crate::canvas::mesh::Uniforms;
 use crate::canvas::view::{DrawState, SceneTexture, Shading};
 use crate::glsl::Type;
 
+const GAMMA: f32 = 2.2;
 /// For each type of light, the array that holds them and the macro that counts them.
 const LIGHT_NAMES: [(&str, &str); 3] =
     [("directionalLights", "NUM_DIR_LIGHTS"), ("pointLights", "NUM_POINT_LIGHTS"), ("spotLights", "NUM_SPOT_LIGHTS")];
@@ -73,7 +74,7 @@ impl Setting<'_> {
         prepared.set_matrix("projectionMatrix", || self.projection);
         prepared.set_matrix("inverseProjectionMatrix", || self.projection.inverse());
         prepared.set_vector("cameraPosition", camera.w_axis);
-        prepared.set_vector("ambientLightColor", unit_color(ambient_color));
+        prepared.set_vector("ambientLightColor", unit_color(ambient_color).max(Vec4::ZERO).powf(GAMMA));
         prepared.set_vector("fogColor", unit_color(fog_color));
         prepared.set_vector("fogNear", Vec4::splat(fog_near as f32));
         prepared.set_vector("fogFar", Vec4::splat(fog_far as f32));

@@ -69,7 +69,7 @@ pub fn sky_listing(sky: &str) -> String {
     serde_json::json!(FACES.map(|[face, _]| format!("Environments:{sky} {face}"))).to_string()
 }
 
-/// A picture of the Environments or Surfaces pack.
+/// A picture of the Environments, Surfaces or Blocks pack.
 pub fn picture(pack: &str, name: &str) -> Option<RgbaImage> {
     let name = name.to_lowercase();
     match pack {
@@ -78,6 +78,7 @@ pub fn picture(pack: &str, name: &str) -> Option<RgbaImage> {
             Some(sky(face, name.starts_with("night")))
         }
         "Surfaces" => Some(surface(&name)),
+        "Blocks" => Some(super::blocks::stand_in::texture(&name)),
         _ => None,
     }
 }

@@ -1,6 +1,29 @@
-use glam::{DQuat, DVec3, Vec2, Vec3};
+use glam::{DQuat, DVec3, IVec3, Vec2, Vec3};
 
+use super::blocks::Blocks;
+use super::material::Material;
+use super::shader::Builtins;
 use super::{Id, Scene, import, primitives};
+use crate::canvas::Budget;
+use crate::voxels::Block;
+use crate::voxels::grid::Grid;
+
+#[test]
+fn changing_a_block_remeshes_only_the_sections_that_it_touches() {
+    let (mut scene, mut grid) = (Scene::default(), Grid::new(IVec3::splat(48)));
+    grid.bounds().places().for_each(|at| grid.set(at, Block { id: 1, state: 0 }).unwrap());
+    let materials =
+        [(); 3].map(|()| Material::new(Builtins::default().voxel().clone(), Budget::default().claim(0).unwrap()));
+    let id = scene.entities.create(None).unwrap();
+    scene.add_blocks(id, Blocks::new(grid, materials)).unwrap();
+    scene.refresh_blocks().unwrap();
+    for (at, sections) in
+        [([20, 20, 20], 1), ([16, 20, 20], 2), ([31, 16, 20], 4), ([32, 32, 32], 8), ([20, 20, 20], 0)]
+    {
+        scene.blocks(id).unwrap().0.grid.set(at.into(), Block::default()).unwrap();
+        assert_eq!(scene.refresh_blocks().unwrap().iter().map(|(_, count)| count).sum::<usize>(), sections, "{at:?}");
+    }
+}
 
 #[test]
 fn random_reparenting_and_destruction_keep_a_tree_that_is_drawn_where_it_says() {

@@ -14,7 +14,7 @@ use super::shader::Builtins;
 use super::shading::{Prepared, Setting};
 use super::{Error, Id, MAX_CAMERAS, MAX_LIGHTS, Scene, ShaderFault};
 use crate::canvas::mesh::Contents;
-use crate::canvas::view::{DepthCopy, Draw, Instance, Shading, View};
+use crate::canvas::view::{DepthCopy, Draw, Form, Instance, Shading, View};
 use crate::canvas::{Canvas, Picture, Rgba};
 
 /// One drawing of a scene, and what went wrong without stopping it.
@@ -75,6 +75,9 @@ impl Scene {
         self.entities.visit(|entity, matrix| {
             if let Some(renderer) = &entity.renderer {
                 contents.renderers.push((renderer, matrix));
+            }
+            if let Some(blocks) = &entity.blocks {
+                contents.renderers.extend(blocks.renderers().map(|renderer| (renderer, matrix)));
             }
             contents.lights.extend(entity.light.as_deref().map(|light| (light, matrix)));
             contents.cameras.extend(entity.camera.as_ref().map(|_| entity.id()));
@@ -251,7 +254,7 @@ impl<'a> Batcher<'a> {
             };
             let (vertices, indices) = (packed.vertices.clone(), packed.indices.clone());
             let instances = view.add_instances(instances);
-            view.draws.push(Draw { shading, vertices, indices, is_lines: false, instances });
+            view.draws.push(Draw { shading, vertices, indices, form: packed.form, instances });
         }
         Ok(())
     }
@@ -265,7 +268,7 @@ impl<'a> Batcher<'a> {
         let (vertices, indices) = (lines.packed()?.vertices.clone(), (0..lines.positions.len() as u32).collect());
         let (indices, instances) =
             (Rc::new(Contents::new(indices)), view.add_instances(&[instance(&Affine3A::IDENTITY, Vec4::ONE)]));
-        view.draws.push(Draw { shading: shading.clone(), vertices, indices, is_lines: true, instances });
+        view.draws.push(Draw { shading: shading.clone(), vertices, indices, form: Form::Lines, instances });
         Ok(())
     }
 }

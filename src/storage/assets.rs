@@ -112,7 +112,7 @@ impl Storage {
         stale.iter().try_for_each(|old| self.write(old, None))
     }
 
-    fn asset_path(&self, name: &str) -> io::Result<VirtualPath> {
+    pub(crate) fn asset_path(&self, name: &str) -> io::Result<VirtualPath> {
         match name.split_once(':') {
             Some((pack, name)) if !pack.starts_with('/') => self.pack_folder(pack)?.join(name),
             _ => self.project_folder.resolve(name),

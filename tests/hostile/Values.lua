@@ -69,6 +69,30 @@ local function solid()
     local made = entity()
     return made:add(craft.rigidbody, pick({ STATIC, KINEMATIC, DYNAMIC })), made:add(craft.shape.box)
 end
+--- The methods of a scripted block call back in.
+local function terrain()
+    local voxels = entity().scene.voxels
+    if not voxels.blocks.Lively then
+        local kind = voxels.blocks:new("Lively")
+        kind[pick({ "scripted", "dynamic" })] = true
+        kind.state:addRange("x", 0, 3, 0)
+        for _, name in ipairs({ "created", "destroyed", "load", "update", "blockUpdate" }) do kind[name] = callback end
+        function kind.buildModel(_, model)
+            model:addElement({ lower = vec3(Values.number(), 0, 0), upper = vec3(9, Values.number(), 9) })
+            model:rotateY(random(4))
+        end
+        voxels:resize(vec3(2, 1, 2), vec3(pick({ 5, 16 }), 16, 16))
+        voxels:box(0, 0, 0, 8, 1, 8)
+    end
+    return voxels
+end
+local function volume()
+    terrain()
+    local made = scene:entity():add(craft.volume, 4, 4, 4)
+    made:set(1, 1, 1, "solid")
+    if random(2) == 1 then made.entity:add(craft.rigidbody, pick({ STATIC, KINEMATIC, DYNAMIC })) end
+    return made
+end
 local function customShader()
     return craft.shader({ properties = { tint = { "vec3", { 1, 0, 0 } } }, pass = { surface = [[
         uniform vec3 tint; void surface(in Input IN, inout SurfaceOutput o) { o.diffuse = tint; }]] } })
@@ -108,6 +132,12 @@ local MAKERS = {
     entity,
     solid,
     customShader,
+    terrain,
+    volume,
+    function() return volume():saveSnapshot() end,
+    function() return terrain().blocks end,
+    function() return terrain().blocks.Lively end,
+    function() return terrain():get(1, 1, 1) end,
     function() return select(2, solid()) end,
     function() return entity().scene end,
     function() return entity().scene.physics end,
@@ -193,6 +223,7 @@ end
 --- Valid calls that chance would hardly find, for the attack to vary.
 function Values.examples()
     local a, b, at, picture = ball(), ball(), vec2(5, 5), image(8, 8)
+    local near, far, generator = vec3(1, 1, 1), vec3(3, 2, 3), "function make(chunk) chunk:set(0, 0, 0, 1) end"
     local corners, vertex = { square() }, "attribute vec4 position; void main() { gl_Position = position; }"
     return {
         { "physics.body", POLYGON, square() },
@@ -229,6 +260,24 @@ function Values.examples()
         { "craft.entity.add", entity(), craft.camera, 45, 0.1, 100, false },
         { "craft.entity.remove", solid().entity, craft.rigidbody },
         { "craft.entity.parent =", entity(), entity() },
+        { "craft.entity.add", entity(), craft.volume, 2, 2, 2 },
+        { "craft.volume.set", volume(), 1, 2, 1, "name", "Lively", "x", 1 },
+        { "craft.volume.set", volume(), near, { name = "Solid", color = color(9) } },
+        { "craft.volume.get", volume(), near, BLOCK_NAME, COLOR, "x" },
+        { "craft.volume.raycast", volume(), near, far, 2, callback },
+        { "craft.volume.setWithNoise", volume(), craft.noise.billow() },
+        { "craft.volume.save", volume(), "Documents:Saved" },
+        { "craft.volume.load", volume(), "Documents:Saved" },
+        { "craft.voxels.set", terrain(), 1, 2, 1, "Lively" },
+        { "craft.voxels.fill", terrain(), BLOCK_ID, 1, COLOR, color(9) },
+        { "craft.voxels.box", terrain(), 0, 0, 0, 2, 2, 2 },
+        { "craft.voxels.line", terrain(), 0, 0, 0, 9, 2, 2 },
+        { "craft.voxels.sphere", terrain(), near, 1 },
+        { "craft.voxels.updateBlock", terrain(), 1, 2, 1, 0 },
+        { "craft.voxels.iterateBounds", terrain(), near, far, callback },
+        { "craft.voxels.resize", terrain(), far, vec3(8, 8, 8) },
+        { "craft.voxels.generate", terrain(), generator, "make" },
+        { "craft.voxels.enableStorage", terrain(), "World" },
         { "craft.scene.update", scene, 0.1 },
         { "craft.physics.raycast", scene.physics, vec3(), vec3(0, 0, 1), 10, 1, 1 },
         { "craft.physics.spherecast", scene.physics, vec3(), vec3(0, 0, 1), 10, 1 },

@@ -41,7 +41,6 @@ fn a_slip_gets_a_suggestion_and_a_missing_feature_its_name() {
         ("local v = vec2(1, 1)\nv:normalise()", "did you mean 'normalize'?"),
         ("math.flor(1)", "did you mean 'floor'?"),
         ("Ship = class() function Ship:move() end ship = Ship()\nship:Move()", "did you mean 'move'?"),
-        ("craft.scene().voxels:fill(1)", "moonpad has Craft without its voxels"),
         ("style.fill(255)", "style is not supported: It belongs to Codea 4"),
     ] {
         Scratch::new().run_code(code, &[]).assert_fails(1, hint);

@@ -96,6 +96,12 @@ fn the_planet_has_mountains_and_a_moon_and_can_be_turned() {
 }
 
 #[test]
+fn the_quarry_can_be_walked_in_dug_and_built_on() {
+    let is_standing = "math.abs(body.linearVelocity.y) < 0.1 and player.y > 10";
+    ends_with("quarry.lua", 140, &format!("dug == 1 and built == 1 and player.z > start.z + 1 and {is_standing}"));
+}
+
+#[test]
 fn the_runner_collects_every_coin_and_reaches_the_flag() {
     ends_with("run-and-jump.lua", 200, "collected == 4 and not won");
     ends_with("run-and-jump.lua", 660, "collected == 7 and falls == 0 and won");

@@ -21,6 +21,7 @@ mod scenario;
 mod sound;
 mod storage;
 mod support;
+mod voxels;
 #[cfg(target_os = "linux")]
 mod window;
 mod windows;

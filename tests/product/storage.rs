@@ -98,7 +98,7 @@ fn killed_while_adding_keys_and_lines_none_is_torn_or_lost() {
     kill_again_and_again(ADD_FOR_EVER, 60);
 }
 
-fn kill_again_and_again(program: &str, rounds: u32) {
+pub fn kill_again_and_again(program: &str, rounds: u32) {
     let scratch = Scratch::new();
     scratch.write("Program.lua", program);
     let mut random = fastrand::Rng::with_seed(1);

@@ -6,7 +6,7 @@ local private = ...
 -- Held here, since a program may take any global name for its own use.
 local craft, error, getmetatable, ipairs, setmetatable, type = craft, error, getmetatable, ipairs, setmetatable, type
 local globals, links, takes_part, vec3, DIRECTIONAL = _G, private.links, private.takes_part, vec3, DIRECTIONAL
-local material = craft.material
+local material, select, typeof = craft.material, select, typeof
 
 local STEP = 1 / 60
 
@@ -37,10 +37,37 @@ for _, name in ipairs { "renderer", "camera", "light", "rigidbody" } do
 end
 local Renderer, Camera, Light = craft.renderer, craft.camera, craft.light
 
-for _, name in ipairs { "volume", "block" } do
-    local function refuse() private.no_voxels("craft." .. name) end
-    craft[name] = setmetatable({}, { __call = refuse })
-    builtins[craft[name]] = { add = refuse, remove = refuse }
+-- Stands for the terrain among its entity's components.
+local Terrain = {}
+
+---Lets the blocks of a volume or the terrain take part in the scene's updates.
+---@param owner userdata
+---@param entity userdata
+---@param kind table
+local function enlist(owner, entity, kind)
+    private.attach_blocks(owner, entity)
+    local owners = links(links(entity).scene).block_owners
+    owners[#owners + 1] = { entity = entity, links = links(entity), component = owner, kind = kind }
+end
+
+declare(craft, "volume", function(entity, volume)
+    volume:clear()
+    private.remove_volume(entity)
+end)
+local Volume = craft.volume
+
+local bare_volume = { add = private.add_volume }
+
+---@param entity any
+---@param ... any A size, or an asset.
+---@return userdata
+builtins[Volume].add = function(entity, ...)
+    local is_asset = select("#", ...) == 1 and typeof(...) ~= "vec3"
+    entity:remove(Volume)
+    local volume = is_asset and bare_volume.add(entity) or bare_volume.add(entity, ...)
+    enlist(volume, entity, Volume)
+    if is_asset then volume:load(...) end
+    return volume
 end
 
 ---@param entity userdata
@@ -113,6 +140,16 @@ local function is_attached(script)
     return script.links[script.kind] == script.component and not script.links.is_gone
 end
 
+---@param scripts Script[]
+---@return Script[]
+local function attached(scripts)
+    local kept = {}
+    for _, script in ipairs(scripts) do
+        if is_attached(script) then kept[#kept + 1] = script end
+    end
+    return kept
+end
+
 ---Calls a method of each active component that has it, and forgets those that were removed.
 ---@param own table The scene's links.
 ---@param name string
@@ -128,12 +165,35 @@ local function call_scripts(own, name, seconds)
             method(script.component, seconds)
         end
     end
-    if has_gaps then
-        scripts, own.scripts = own.scripts, {}
-        for _, script in ipairs(scripts) do
-            if is_attached(script) then own.scripts[#own.scripts + 1] = script end
+    if has_gaps then own.scripts = attached(own.scripts) end
+end
+
+---@param own table The scene's links.
+---@param seconds number
+local function update_blocks(own, seconds)
+    local owners, has_gaps = own.block_owners, false
+    for index = 1, #owners do
+        local owner = owners[index]
+        if not is_attached(owner) then
+            has_gaps = true
+        elseif takes_part(owner.entity) then
+            links(owner.component).notify("update", seconds)
         end
     end
+    if has_gaps then own.block_owners = attached(own.block_owners) end
+end
+
+---@param scene userdata
+---@return userdata
+local function open_terrain(scene)
+    local own = links(scene)
+    if not own.terrain then
+        local entity = new_entity(scene)
+        own.terrain = private.new_terrain(entity)
+        links(entity)[Terrain], links(own.terrain).blocks = own.terrain, private.block_types(scene)
+        enlist(own.terrain, entity, Terrain)
+    end
+    return own.terrain
 end
 
 ---@param scene userdata
@@ -142,6 +202,7 @@ local function update(scene, seconds)
     seconds = seconds or globals.DeltaTime
     local steps, own = private.update(scene, seconds), links(scene)
     sweep(scene)
+    update_blocks(own, seconds)
     for _ = 1, steps do
         call_scripts(own, "fixedUpdate", STEP)
         private.step(scene)
@@ -160,11 +221,12 @@ local function new_scene()
     local scene, physics, debug, ar = private.new_scene()
     local own = links(scene)
     own.entities, own.scripts, own.physics, own.debug, own.ar = {}, {}, physics, debug, ar
+    own.block_owners, own.open_terrain = {}, open_terrain
     own.camera, own.sun, own.sky = new_entity(scene), new_entity(scene), new_entity(scene)
     links(physics).scene = scene
     Camera.main = add(own.camera, Camera)
     add(own.sun, Light, DIRECTIONAL)
-    own.sun.eulerAngles = vec3(-30, 30, 0)
+    own.sun.eulerAngles = vec3(-45, 45, 0)
     own.sky.model, own.sky.material = private.sky_model(), material("Materials:Skybox")
     return scene
 end

@@ -1,4 +1,4 @@
-//! What `components.lua` builds scenes and entities from.
+//! What `components.lua` and `blocks.lua` build scenes and entities from.
 
 use super::camera::{self, CameraObject};
 use super::entity::{Entity, entity};
@@ -7,17 +7,18 @@ use super::physics::PhysicsObject;
 use super::property::Property;
 use super::renderer::RendererObject;
 use super::rigid_body::{self, BodyObject};
-use super::scene::{self, DebugObject, SceneCell, SceneObject, no_voxels, scene};
+use super::scene::{self, DebugObject, SceneCell, SceneObject, scene};
+use super::voxels::{self, block_types, terrain, volume};
 use super::{TITLE, ar, own_links};
 use crate::api::declare::{Chapter, Kind, declared, private};
 use crate::lua::{Call, Result, Sequence};
 
 pub static CHAPTER: Chapter = Chapter {
-    scripts: &[("craft", include_str!("components.lua"))],
+    scripts: &[("blocks", include_str!("voxels/blocks.lua")), ("craft", include_str!("components.lua"))],
     ..Chapter::new(
         TITLE,
         &[
-            declared(Kind::Type, "craft", "", "Codea's 3D engine, without its voxels."),
+            declared(Kind::Type, "craft", "", "Codea's 3D engine."),
             private("links", own_links),
             private("new_scene", new_scene),
             private("entity", new_entity),
@@ -28,7 +29,18 @@ pub static CHAPTER: Chapter = Chapter {
             private("is_updated", |call| Ok(scene(call)?.open()?.last_update.is_some())),
             private("step", |call| Ok(scene(call)?.open()?.step()?)),
             private("draw", |call| scene::draw(call, &*scene(call)?, None, None)),
-            private("no_voxels", |call| -> Result<()> { Err(no_voxels(&call.text(1)?)) }),
+            private("new_terrain", terrain::new),
+            private("add_volume", volume::add),
+            private("remove_volume", |call| entity(call)?.in_scene(|scene, id| scene.remove_blocks(id))),
+            private("update_blocks", voxels::update),
+            private("add_block_type", block_types::add),
+            private("block_setting", block_types::setting),
+            private("change_block_setting", block_types::change_setting),
+            private("set_block_texture", block_types::set_texture),
+            private("set_block_color", block_types::set_color),
+            private("add_block_field", block_types::add_field),
+            private("block_tile", |call| block_types::tile(call, 2)),
+            private("set_block_model", block_types::set_model),
             private("has_renderer", |call| entity(call)?.with(|it| it.renderer.is_some())),
             private("add_renderer", |call| {
                 entity(call)?.with(|it| _ = it.renderer.get_or_insert_default())?;

@@ -51,8 +51,12 @@ pub static CHAPTER: Chapter = Chapter {
                 set_queue,
             )
             .typed("number"),
-            constant("OPAQUE", OPAQUE, "A render queue: drawn first, and hides what is behind it."),
-            constant("TRANSPARENT", TRANSPARENT, "A render queue: drawn last, from far to near."),
+            constant("OPAQUE", OPAQUE, "A render queue or pass: drawn first, and hides what is behind it."),
+            constant(
+                "TRANSPARENT",
+                TRANSPARENT,
+                "A render queue: drawn last, from far to near. A block's geometry: it hides no neighbour.",
+            ),
             method(
                 "craft.material.setOption",
                 "name, enabled",
@@ -62,7 +66,7 @@ pub static CHAPTER: Chapter = Chapter {
             other_keys("craft.material", get, set),
             metamethod("craft.material.__eq", |call| {
                 let [one, other] = [1, 2].map(|position| call.arg(position).as_object::<MaterialObject>());
-                Ok(one.zip(other).is_some_and(|(one, other)| Rc::ptr_eq(&one.0.0, &other.0.0)))
+                Ok(one.zip(other).is_some_and(|(one, other)| one.0.is(&other.0)))
             }),
             text_constant("craft.material.float", "float", PROPERTY_TYPE),
             text_constant("craft.material.vec2", "vec2", PROPERTY_TYPE),

@@ -20,6 +20,7 @@ pub mod rigid_body;
 pub mod scene;
 mod shader;
 mod vertices;
+pub mod voxels;
 
 use mlua::{Table, Value};
 

@@ -25,9 +25,15 @@ const ENTRIES: &[Entry] = &[
     function("craft.noise.const", " | value: number -> craft.noise.module", "The same `value` everywhere.", |call| {
         f64::read_or(call, 1, 0.0).and_then(|value| new(call, Kind::Constant, |it| it.value = value))
     }),
-    module!("gradient", Gradient, "y, kept between 0 and 1."),
+    module!("gradient", Gradient, "Depth: 1 where y is 0 or less, falling to 0 where it is 1."),
     module!("turbulence", Turbulence, "Its source, at a point that is moved by noise."),
     module!("cache", Cache, "Its source, worked out once however often one value needs it."),
+    function(
+        "craft.noise.chunkCache2D",
+        " | chunk: craft.volume -> craft.noise.module",
+        "Its source where y is 0, worked out once for each column that `setWithNoise` fills.",
+        |call| new(call, Kind::ColumnCache, |_| ()),
+    ),
     module!("invert", Invert, "Its source, negated."),
     module!("abs", Abs, "Its source, without the sign."),
     module!("scaleOffset", ScaleOffset, "Its source times `scale`, plus `offset`."),
@@ -82,10 +88,7 @@ fn module(call: &Call) -> Result<Module> {
 }
 
 fn change<T>(module: &Module, work: impl FnOnce(&mut Settings) -> T) -> T {
-    let mut settings = module.settings().get();
-    let result = work(&mut settings);
-    module.settings().set(settings);
-    result
+    work(&mut module.settings().borrow_mut())
 }
 
 fn settings<T>(call: &Call, work: impl FnOnce(&mut Settings) -> T) -> Result<T> {

@@ -48,7 +48,7 @@ fn cast(call: &Call, radius: Option<f64>, filter: usize) -> Result<Option<Table>
     let distance = if call.number(4)? == f64::INFINITY { f64::MAX } else { f64::read(call, 4)? };
     let (group, mask) = (u32::read_or(call, filter, u32::MAX)?, u32::read_or(call, filter + 1, u32::MAX)?);
     let hit =
-        call.object::<PhysicsObject>(1)?.0.open()?.cast(&Cast { origin, direction, distance, radius, group, mask });
+        call.object::<PhysicsObject>(1)?.0.open()?.cast(&Cast { origin, direction, distance, radius, group, mask })?;
     hit.map(|hit| describe(call, hit)).transpose()
 }
 

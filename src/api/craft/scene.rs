@@ -7,13 +7,13 @@ use glam::{DVec3, DVec4, Vec2, Vec3};
 use mlua::{Table, Value};
 
 use super::property::{Property, property};
-use super::{TITLE, linked, linked_object, set_linked, set_own_field};
+use super::{TITLE, linked, linked_object, set_linked, set_own_field, voxels};
 use crate::api::declare::{Chapter, Kind, class, declared, field, field_mut, method, other_keys, scripted};
 use crate::api::input::devices::has_global;
 use crate::api::vector::bounds::Bounds;
 use crate::canvas::{Claim, Picture};
 use crate::engine::Part;
-use crate::lua::{Call, Error, Result, Vm};
+use crate::lua::{Call, Result, Vm};
 use crate::scene::{self, Drawing, Environment, Id, MAX_LIGHTS, MAX_VERTICES, Scene, ShaderFault};
 
 pub static CHAPTER: Chapter = Chapter {
@@ -34,7 +34,7 @@ pub static CHAPTER: Chapter = Chapter {
                 Kind::Method,
                 "craft.scene.update",
                 " | dt",
-                "Removes destroyed entities, steps the physics, and calls the components' `fixedUpdate` and `update`.",
+                "Removes destroyed entities, updates blocks, steps the physics, and calls the components' `fixedUpdate` and `update`.",
             ),
             declared(
                 Kind::Method,
@@ -51,9 +51,8 @@ pub static CHAPTER: Chapter = Chapter {
             field("craft.scene.physics", "Its rigid bodies' world.", linked).typed("craft.physics"),
             field("craft.scene.ar", "Its augmented reality, which never runs.", linked).typed("craft.ar"),
             field("craft.scene.debug", "Draws lines in it.", linked).typed("craft.debug"),
-            field("craft.scene.voxels", NO_VOXELS, |_| -> Result<()> { Err(no_voxels("scene.voxels")) }).unsupported(),
-            declared(Kind::Type, "craft.volume", "", NO_VOXELS).unsupported(),
-            declared(Kind::Type, "craft.block", "", NO_VOXELS).unsupported(),
+            field("craft.scene.voxels", "Its terrain and its block types.", voxels::terrain::of_scene)
+                .typed("craft.voxels"),
             property!("craft.scene.ambientColor", environment.ambient_color: DVec4, "The light that reaches everything."),
             property!("craft.scene.fogEnabled", environment.is_foggy: bool, "Whether lit materials fade with distance."),
             property!("craft.scene.fogNear", environment.fog_near: f64, "Where the fog begins."),
@@ -76,12 +75,6 @@ pub static CHAPTER: Chapter = Chapter {
         ],
     )
 };
-
-const NO_VOXELS: &str = "Craft's voxels. Using them is an error.";
-
-pub fn no_voxels(name: &str) -> Error {
-    Error::new(format!("{name} is not supported: moonpad has Craft without its voxels"))
-}
 
 pub struct SceneCell {
     scene: Part<Scene>,
@@ -114,6 +107,7 @@ fn environment<T>(call: &Call, work: impl FnOnce(&mut Environment) -> T) -> Resu
 
 /// Draws with one camera or all, on a picture or on the canvas's target.
 pub fn draw(call: &Call, scene: &SceneCell, camera: Option<Id>, target: Option<Picture>) -> Result<()> {
+    voxels::refresh_for_drawing(call, scene)?;
     let canvas = &mut *call.drawing()?;
     let target = target.unwrap_or_else(|| canvas.target().clone());
     let builtins = &call.engine().graphics.materials;

@@ -11,7 +11,7 @@ use super::terminal;
 use crate::api::Chapters;
 use crate::backend::files::DiskFiles;
 use crate::backend::fonts::FontSource;
-use crate::backend::{Backends, Clock, Log, Null, Ui};
+use crate::backend::{Backends, Clock, Log, Null, Threads, Ui};
 use crate::engine::{Engine, Options};
 use crate::project::Project;
 use crate::runtime::{Runtime, ScriptError};
@@ -32,6 +32,7 @@ impl Backends {
             ui: if options.headless { Arc::new(HeadlessUi) } else { Arc::new(WindowUi) },
             fonts,
             gpu: Arc::new(options.gpu.clone()),
+            threads: Arc::new(SystemThreads),
         }
     }
 }
@@ -57,6 +58,14 @@ struct SystemClock(Instant);
 impl Clock for SystemClock {
     fn seconds(&self) -> Option<f64> {
         Some(self.0.elapsed().as_secs_f64())
+    }
+}
+
+struct SystemThreads;
+
+impl Threads for SystemThreads {
+    fn spawn(&self, work: Box<dyn FnOnce() + Send>) -> bool {
+        std::thread::Builder::new().name("terrain".into()).stack_size(8 << 20).spawn(work).is_ok()
     }
 }
 

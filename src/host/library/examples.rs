@@ -31,6 +31,7 @@ pub static EXAMPLES: &[Example] = &[
     example!("Run and jump", "For keys or a gamepad", "run-and-jump", "run-and-jump.lua"),
     example!("Tower", "Rigid bodies in Craft", "tower", "tower.lua"),
     example!("Planet", "Craft's models, lights and noise", "planet", "planet.lua"),
+    example!("Quarry", "Blocks to walk on and dig", "quarry", "quarry.lua"),
     example!("Island", "A 3D mesh made from noise", "Island", "Island.codea/Main.lua"),
     example!(
         "Lava",

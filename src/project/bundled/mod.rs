@@ -5,7 +5,12 @@ use std::path::Path;
 use super::{Node, Project, Tab};
 use crate::syntax::{Ast, Binding};
 
-const VIEWERS: [&str; 2] = ["OrbitViewer", "FirstPersonViewer"];
+/// A project, a word that the programs which need it have, and the globals that they take from it.
+const IMPLIED: [(&str, &str, &[&str]); 3] = [
+    ("Cameras", "craft.", &["OrbitViewer", "FirstPersonViewer"]),
+    ("Block Library", ".voxels", &["blocks"]),
+    ("Voxel Player", ".voxels", &["BasicPlayer"]),
+];
 
 macro_rules! tabs {
     ($($name:literal),+) => {
@@ -16,10 +21,12 @@ macro_rules! tabs {
 type Tabs = &'static [(&'static str, &'static str)];
 
 /// Each project's name, the projects that it depends on, and its tabs.
-const PROJECTS: [(&str, &[&str], Tabs); 3] = [
+const PROJECTS: [(&str, &[&str], Tabs); 5] = [
     ("Touches", &[], tabs!("Touches")),
     ("Cameras", &["Touches"], tabs!("OrbitViewer", "FirstPersonViewer")),
     ("UI", &["Touches"], tabs!("Panel", "Widgets")),
+    ("Block Library", &[], tabs!("PlainBlocks", "ShapedBlocks", "ActiveBlocks", "Blocks")),
+    ("Voxel Player", &["Touches", "Cameras", "UI"], tabs!("PlayerControls", "BasicPlayer")),
 ];
 
 pub(super) fn project(name: &str) -> Option<Project> {
@@ -36,16 +43,26 @@ pub(super) fn project(name: &str) -> Option<Project> {
     Some(project)
 }
 
-/// Whether the tabs use Craft and one of the viewers, and define none.
-pub(super) fn needs_cameras(tabs: &[Tab]) -> bool {
-    let mentioning = tabs.iter().filter(|tab| VIEWERS.iter().any(|name| tab.source.contains(name)));
+/// The projects whose globals the tabs use and do not define, each after those that it depends on.
+pub(super) fn implied(tabs: &[Tab]) -> Vec<&'static str> {
+    let is_needed = |word: &str, globals| tabs.iter().any(|tab| tab.source.contains(word)) && lacks(tabs, globals);
+    let needed: Vec<&str> =
+        IMPLIED.iter().filter(|(_, word, globals)| is_needed(word, globals)).map(|it| it.0).collect();
+    let needs = PROJECTS.iter().filter(|(name, ..)| needed.contains(name)).flat_map(|(_, needs, _)| needs.iter());
+    let all: Vec<&str> = needs.chain(&needed).copied().collect();
+    PROJECTS.iter().map(|(name, ..)| *name).filter(|name| all.contains(name)).collect()
+}
+
+/// Whether the tabs use one of the globals, and define none.
+fn lacks(tabs: &[Tab], globals: &[&str]) -> bool {
+    let mentioning = tabs.iter().filter(|tab| globals.iter().any(|name| tab.source.contains(name)));
     let (mut is_used, mut is_defined) = (false, false);
     for ast in mentioning.filter_map(|tab| Ast::new(tab.source.clone())) {
         for (name, _) in
-            ast.root().names().filter(|(name, binding)| *binding == Binding::Global && VIEWERS.contains(&name.text()))
+            ast.root().names().filter(|(name, binding)| *binding == Binding::Global && globals.contains(&name.text()))
         {
             *if name.is_assigned() { &mut is_defined } else { &mut is_used } = true;
         }
     }
-    is_used && !is_defined && tabs.iter().any(|tab| tab.source.contains("craft."))
+    is_used && !is_defined
 }

@@ -133,7 +133,7 @@ impl Scenes {
 
 /// The draws, in runs that share a pipeline and its values.
 fn runs(view: &View) -> impl Iterator<Item = &[Draw]> {
-    view.draws.chunk_by(|one, next| Rc::ptr_eq(&one.shading, &next.shading) && one.is_lines == next.is_lines)
+    view.draws.chunk_by(|one, next| Rc::ptr_eq(&one.shading, &next.shading) && one.form == next.form)
 }
 
 fn key(shading: &Shading) -> (usize, Vec<Option<SceneTexture>>) {

@@ -8,7 +8,9 @@ use wgpu::{BindGroupLayout, BindingType, RenderPipeline, ShaderModule, ShaderSta
 use super::framebuffer::Framebuffer;
 use crate::canvas::Blend;
 use crate::canvas::mesh::{Compiled, Layout, Side};
-use crate::canvas::view::{Draw, DrawState, INSTANCE_LAYOUT, Instance, VERTEX_FLOATS, VERTEX_LAYOUT};
+use crate::canvas::view::{
+    BLOCK_FLOATS, BLOCK_LAYOUT, Draw, DrawState, Form, INSTANCE_LAYOUT, Instance, VERTEX_FLOATS, VERTEX_LAYOUT,
+};
 use crate::glsl::{Interface, Program, binding};
 use crate::render::mesh::pipelines::{attributes, for_straight_alpha, guarded, module};
 use crate::render::resources::{SAMPLER, layout};
@@ -30,7 +32,7 @@ struct Family {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Variant {
     state: DrawState,
-    is_lines: bool,
+    form: Form,
     format: TextureFormat,
     samples: u32,
 }
@@ -49,7 +51,7 @@ impl Programs {
     pub fn pipeline(&mut self, draw: &Draw, framebuffer: &Framebuffer) -> Option<&RenderPipeline> {
         let (compiled, target, device) = (&draw.shading.compiled, framebuffer.color.texture(), self.device.clone());
         let (format, samples) = (target.format(), target.sample_count());
-        let variant = Variant { state: draw.shading.state, is_lines: draw.is_lines, format, samples };
+        let variant = Variant { state: draw.shading.state, form: draw.form, format, samples };
         let Family { stages, layouts, variants } = self.family(compiled);
         let make = || compile(&device, &compiled.program.interface, stages, layouts, variant);
         let pipeline = variants.entry(variant).or_insert_with(|| guarded(&device, Some(compiled), make));
@@ -90,12 +92,12 @@ impl Family {
 }
 
 /// The program's attributes that come from each vertex, and from each instance. One that models lack reads `uv`.
-fn inputs(interface: &Interface) -> [Vec<wgpu::VertexAttribute>; 2] {
+fn inputs(interface: &Interface, of_vertex: &[(&'static str, usize, usize)]) -> [Vec<wgpu::VertexAttribute>; 2] {
     let mut inputs = [Vec::new(), Vec::new()];
     for (name, first, ty) in interface.attributes.iter().filter_map(|it| Some((&*it.name, it.location?, it.ty))) {
         let find = |layout: &[(&'static str, usize, usize)], name| layout.iter().copied().find(|it| it.0 == name);
         let of_instance = find(&INSTANCE_LAYOUT, name);
-        let (_, start, width) = of_instance.or(find(&VERTEX_LAYOUT, name)).unwrap_or(VERTEX_LAYOUT[2]);
+        let (_, start, width) = of_instance.or(find(of_vertex, name)).unwrap_or(VERTEX_LAYOUT[2]);
         let columns = attributes(&Layout { location: first, columns: ty.columns, width, stride: 0, instanced: false });
         let offset = (start * size_of::<f32>()) as u64;
         inputs[usize::from(of_instance.is_some())]
@@ -109,9 +111,11 @@ fn compile(
     interface: &Interface,
     [vertex, fragment]: &[ShaderModule; 2],
     layouts: &[BindGroupLayout; 2],
-    Variant { state, is_lines, format, samples }: Variant,
+    Variant { state, form, format, samples }: Variant,
 ) -> RenderPipeline {
-    let [of_vertex, of_instance] = inputs(interface);
+    let (vertex_layout, floats) =
+        if form == Form::Blocks { (&BLOCK_LAYOUT[..], BLOCK_FLOATS) } else { (&VERTEX_LAYOUT[..], VERTEX_FLOATS) };
+    let ([of_vertex, of_instance], is_lines) = (inputs(interface, vertex_layout), form == Form::Lines);
     let buffer = |bytes: usize, step_mode, attributes| {
         Some(wgpu::VertexBufferLayout { array_stride: bytes as u64, step_mode, attributes })
     };
@@ -126,7 +130,7 @@ fn compile(
             entry_point: None,
             compilation_options: Default::default(),
             buffers: &[
-                buffer(VERTEX_FLOATS * size_of::<f32>(), wgpu::VertexStepMode::Vertex, &of_vertex),
+                buffer(floats * size_of::<f32>(), wgpu::VertexStepMode::Vertex, &of_vertex),
                 buffer(size_of::<Instance>(), wgpu::VertexStepMode::Instance, &of_instance),
             ],
         },

@@ -36,6 +36,8 @@ pub enum Kind {
     Gradient,
     Turbulence,
     Cache,
+    /// Its source at a height of 0, worked out once for a column.
+    ColumnCache,
     Invert,
     Abs,
     ScaleOffset,
@@ -68,9 +70,9 @@ pub struct Module(Rc<Node>);
 
 struct Node {
     kind: Kind,
-    settings: Cell<Settings>,
+    settings: RefCell<Settings>,
     sources: RefCell<[Option<Module>; 4]>,
-    /// For a cache: which call of `value` it was last used in, at what point, and its result.
+    /// For a cache: which sampler last used it, at what point, and its result.
     cached: Cell<(u64, DVec3, f64)>,
     _claim: Claim,
 }
@@ -89,7 +91,8 @@ impl Kind {
     fn source_count(self) -> usize {
         match self {
             Self::Perlin | Self::Billow | Self::Ridged | Self::Constant | Self::Gradient => 0,
-            Self::Turbulence | Self::Cache | Self::Invert | Self::Abs | Self::ScaleOffset | Self::ScalePoint => 1,
+            Self::Turbulence | Self::Cache | Self::ColumnCache | Self::Invert | Self::Abs => 1,
+            Self::ScaleOffset | Self::ScalePoint => 1,
             Self::Min | Self::Max | Self::Add | Self::Multiply | Self::Merge => 2,
             Self::Select => 3,
             Self::Displace => 4,
@@ -114,7 +117,7 @@ impl Module {
         }))
     }
 
-    pub fn settings(&self) -> &Cell<Settings> {
+    pub fn settings(&self) -> &RefCell<Settings> {
         &self.0.settings
     }
 
@@ -136,8 +139,14 @@ impl Module {
     }
 
     pub fn value(&self, point: DVec3) -> Result<f64, Error> {
+        self.sampler()(point)
+    }
+
+    /// For many points, between which no module is changed. Caches last from one to the next.
+    pub fn sampler(&self) -> impl Fn(DVec3) -> Result<f64, Error> {
         EVALUATIONS.set(EVALUATIONS.get() + 1);
-        self.0.value(point, 0, &mut Evaluation { serial: EVALUATIONS.get(), visits: 0 })
+        let serial = EVALUATIONS.get();
+        move |point| self.0.value(point, 0, &mut Evaluation { serial, visits: 0 })
     }
 }
 
@@ -147,7 +156,7 @@ impl Node {
         if depth > MAX_DEPTH || evaluation.visits > MAX_VISITS {
             return Err(Error::TooLarge);
         }
-        let (settings, sources, serial) = (self.settings.get(), self.sources.borrow(), evaluation.serial);
+        let (settings, sources, serial) = (self.settings.borrow(), self.sources.borrow(), evaluation.serial);
         let mut source = |index: usize, point| {
             sources[index].as_ref().ok_or(Error::NoSource(index))?.0.value(point, depth + 1, evaluation)
         };
@@ -156,9 +165,10 @@ impl Node {
             Kind::Billow => settings.fractal.billow(point),
             Kind::Ridged => settings.fractal.ridged(point),
             Kind::Constant => settings.value,
-            Kind::Gradient => point.y.clamp(0.0, 1.0),
+            Kind::Gradient => 1.0 - point.y.clamp(0.0, 1.0),
             Kind::Turbulence => source(0, point + turbulence(settings.fractal, point) * settings.power)?,
-            Kind::Cache => {
+            Kind::Cache | Kind::ColumnCache => {
+                let point = if self.kind == Kind::Cache { point } else { point.with_y(0.0) };
                 if (self.cached.get().0, self.cached.get().1) != (serial, point) {
                     self.cached.set((serial, point, source(0, point)?));
                 }

@@ -2,8 +2,8 @@
 
 use glam::{DVec3, Vec3};
 use rapier3d::prelude::{
-    CoefficientCombineRule, ColliderBuilder, Group, InteractionGroups, InteractionTestMode, PhysicsWorld, Pose,
-    RigidBody, RigidBodyActivation, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
+    CoefficientCombineRule, ColliderBuilder, ColliderHandle, Group, InteractionGroups, InteractionTestMode,
+    PhysicsWorld, Pose, RigidBody, RigidBodyActivation, RigidBodyBuilder, RigidBodyHandle, RigidBodyType, SharedShape,
 };
 
 use super::shape::mass_properties;
@@ -89,15 +89,32 @@ fn damping(share_a_second: f64) -> f32 {
 
 /// Makes queries find a body's colliders where it now is, with no step.
 pub(super) fn update_colliders(world: &mut PhysicsWorld, handle: RigidBodyHandle) {
-    let body = &world.bodies[handle];
-    for &id in body.colliders() {
-        let collider = &mut world.colliders[id];
-        let pose = *body.position() * collider.position_wrt_parent().copied().unwrap_or_default();
-        collider.set_position(pose);
-        if body.is_enabled() {
-            world.broad_phase.set_aabb(&world.integration_parameters, id, collider.compute_aabb());
-        }
+    for index in 0..world.bodies[handle].colliders().len() {
+        update_collider(world, handle, world.bodies[handle].colliders()[index]);
     }
+}
+
+pub(super) fn update_collider(world: &mut PhysicsWorld, body: RigidBodyHandle, id: ColliderHandle) {
+    let (body, collider) = (&world.bodies[body], &mut world.colliders[id]);
+    let pose = *body.position() * collider.position_wrt_parent().copied().unwrap_or_default();
+    collider.set_position(pose);
+    if body.is_enabled() {
+        world.broad_phase.set_aabb(&world.integration_parameters, id, collider.compute_aabb());
+    }
+}
+
+fn coefficient(given: f64) -> f32 {
+    given.clamp(0.0, 100.0) as f32
+}
+
+pub(super) fn collider_for(shape: SharedShape, settings: &BodySettings) -> ColliderBuilder {
+    ColliderBuilder::new(shape)
+        .density(0.0)
+        .friction(coefficient(settings.friction))
+        .friction_combine_rule(CoefficientCombineRule::Multiply)
+        .restitution(coefficient(settings.restitution))
+        .restitution_combine_rule(CoefficientCombineRule::Multiply)
+        .collision_groups(groups(settings.group, settings.mask))
 }
 
 impl Scene {
@@ -112,7 +129,9 @@ impl Scene {
     }
 
     pub fn remove_body(&mut self, id: Id) -> Result<(), Error> {
-        self.entities.get_mut(id)?.body.take().inspect(|body| self.physics.remove(body));
+        let entity = self.entities.get_mut(id)?;
+        entity.blocks.iter_mut().for_each(|blocks| blocks.colliders.clear(&mut self.physics));
+        entity.body.take().inspect(|body| self.physics.remove(body));
         Ok(())
     }
 
@@ -164,6 +183,7 @@ impl Scene {
     fn rebuild_colliders(&mut self, id: Id) -> Result<(), Error> {
         self.follow_entities();
         let &mut Body { handle, settings, .. } = self.body_parts(id)?.0;
+        self.entities.get_mut(id)?.blocks.iter_mut().for_each(|blocks| blocks.colliders.clear(&mut self.physics));
         let (world, kind) = (self.physics.world(), settings.rapier_type());
         world.bodies[handle].set_body_type(kind, true);
         for collider in world.bodies[handle].colliders().to_vec() {
@@ -171,9 +191,7 @@ impl Scene {
         }
         for (index, shape) in self.entities.get(id)?.shapes.iter().enumerate() {
             let Some((pose, shape)) = shape.build(kind.is_dynamic()) else { continue };
-            let collider = ColliderBuilder::new(shape).position(pose).density(0.0).user_data(index as u128);
-            let rule = CoefficientCombineRule::Multiply;
-            world.insert_collider(collider.friction_combine_rule(rule).restitution_combine_rule(rule), Some(handle));
+            world.insert_collider(collider_for(shape, &settings).position(pose).user_data(index as u128), Some(handle));
         }
         update_colliders(world, handle);
         self.physics.is_rearranged = true;
@@ -183,11 +201,11 @@ impl Scene {
         self.apply_settings(id)
     }
 
-    fn apply_settings(&mut self, id: Id) -> Result<(), Error> {
+    pub(super) fn apply_settings(&mut self, id: Id) -> Result<(), Error> {
         let &mut Body { handle, settings, .. } = self.body_parts(id)?.0;
         self.physics.has_rolling_friction |= settings.rolling_friction > 0.0;
         let PhysicsWorld { bodies, colliders, .. } = self.physics.world();
-        let (body, coefficient) = (&mut bodies[handle], |value: f64| value.clamp(0.0, 100.0) as f32);
+        let (body, are_blocks) = (&mut bodies[handle], self.entities.get(id)?.shapes.is_empty());
         for &collider in body.colliders() {
             colliders[collider].set_friction(coefficient(settings.friction));
             colliders[collider].set_restitution(coefficient(settings.restitution));
@@ -196,7 +214,8 @@ impl Scene {
         if body.is_dynamic() {
             let shapes = body.colliders().iter().map(|&collider| &colliders[collider]);
             let shapes = shapes.filter_map(|collider| Some((collider.position_wrt_parent()?, collider.shared_shape())));
-            let mass = mass_properties(shapes, settings.mass.clamp(1.0 / MAX_MAGNITUDE, MAX_MAGNITUDE) as f32);
+            let mass =
+                mass_properties(shapes, settings.mass.clamp(1.0 / MAX_MAGNITUDE, MAX_MAGNITUDE) as f32, are_blocks);
             body.set_additional_mass_properties(mass, true);
         }
         let [linear, angular] = [settings.linear_factor, settings.angular_factor].map(|it| it.cmpne(DVec3::ZERO));

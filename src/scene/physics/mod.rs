@@ -1,5 +1,6 @@
 //! Rigid bodies on rapier3d. Codea's are Bullet's, so the defaults and units are Bullet's.
 
+mod blocks;
 mod body;
 mod query;
 mod shape;
@@ -8,6 +9,7 @@ mod step;
 use glam::{DVec3, Vec3};
 use rapier3d::prelude::{PhysicsWorld, RigidBodyHandle};
 
+pub use blocks::BlockColliders;
 pub use body::{Body, BodySettings, BodyType};
 pub use query::{Cast, Hit};
 pub use shape::{Shape, ShapeKind};

@@ -4,10 +4,11 @@ use glam::{DVec3, Vec2, Vec3};
 use rapier3d::parry::query::ShapeCastOptions;
 use rapier3d::prelude::{Ball, Collider, FeatureId, Pose, QueryFilter, Ray};
 
+use super::blocks::Need;
 use super::body::groups;
 use super::{MAX_MAGNITUDE, ShapeKind, bounded};
 use crate::scene::geometry::Geometry;
-use crate::scene::{Id, Scene};
+use crate::scene::{Error, Id, Scene};
 
 pub struct Cast {
     pub origin: DVec3,
@@ -37,11 +38,18 @@ pub struct TriangleHit {
 }
 
 impl Scene {
-    pub fn cast(&mut self, cast: &Cast) -> Option<Hit> {
+    pub fn cast(&mut self, cast: &Cast) -> Result<Option<Hit>, Error> {
         self.follow_entities();
+        let Some(direction) = (cast.direction * cast.distance.signum()).try_normalize() else { return Ok(None) };
+        let ray = Ray::new(bounded(cast.origin), direction.as_vec3());
+        let [distance, radius] =
+            [cast.distance, cast.radius.unwrap_or(0.0)].map(|it| it.abs().min(MAX_MAGNITUDE) as f32);
+        self.make_blocks_solid(&Need::AlongRay { ray: &ray, distance, radius })?;
+        Ok(self.first_hit(cast, ray, distance))
+    }
+
+    fn first_hit(&self, cast: &Cast, ray: Ray, distance: f32) -> Option<Hit> {
         let world = self.physics.world.as_ref()?;
-        let ray = Ray::new(bounded(cast.origin), (cast.direction * cast.distance.signum()).try_normalize()?.as_vec3());
-        let distance = cast.distance.abs().min(MAX_MAGNITUDE) as f32;
         let body_of = |collider: &Collider| world.bodies.get(collider.parent()?).filter(|body| body.is_enabled());
         // As in Bullet, a ray does not hit a solid that it starts in.
         let can_hit = |_, collider: &Collider| {
@@ -67,8 +75,11 @@ impl Scene {
         };
         let collider = &world.colliders[collider];
         let entity = Id::from_bits(body_of(collider)?.user_data);
-        let triangle = match (&self.entities.get(entity).ok()?.shapes.get(collider.user_data as usize)?.kind, feature) {
-            (ShapeKind::Model { geometry, .. }, FeatureId::Face(face)) if collider.shape().as_trimesh().is_some() => {
+        let shape = self.entities.get(entity).ok()?.shapes.get(collider.user_data as usize);
+        let triangle = match (shape.map(|shape| &shape.kind), feature) {
+            (Some(ShapeKind::Model { geometry, .. }), FeatureId::Face(face))
+                if collider.shape().as_trimesh().is_some() =>
+            {
                 Some(locate(geometry, face as usize, collider.position().inverse_transform_point(point)))
             }
             _ => None,

@@ -82,17 +82,19 @@ fn hull(points: &[Vec3]) -> Option<SharedShape> {
     (hull.mass_properties(1.0).mass() > MIN_SIZE.powi(3)).then_some(hull)
 }
 
-/// The shapes give the inertia. As in Bullet, the centre of mass is the entity's origin wherever they are.
+/// The shapes give the inertia. As in Bullet, the centre of mass is the entity's origin wherever they are. For blocks
+/// that is a corner, so they turn about their own centre.
 pub(super) fn mass_properties<'a>(
     shapes: impl Iterator<Item = (&'a Pose, &'a SharedShape)>,
     mass: f32,
+    are_blocks: bool,
 ) -> MassProperties {
     let solid: MassProperties = shapes.map(|(pose, shape)| shape.mass_properties(1.0).transform_by(pose)).sum();
     let per_kilogram =
         Some(solid.principal_inertia() / solid.mass()).filter(|it| it.is_finite() && it.min_element() > 0.0);
     match per_kilogram {
         Some(inertia) => MassProperties::with_principal_inertia_frame(
-            Vec3::ZERO,
+            if are_blocks { solid.local_com } else { Vec3::ZERO },
             mass,
             inertia * mass,
             solid.principal_inertia_local_frame,

@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3};
 use rapier3d::prelude::{PhysicsWorld, Pose, RigidBodyHandle};
 
+use super::blocks::Need;
 use super::body::update_colliders;
 use super::{MAX_MAGNITUDE, MAX_PAIRS, Push, bounded};
 use crate::scene::{Error, Id, Scene};
@@ -32,6 +33,7 @@ impl Scene {
     pub fn step(&mut self) -> Result<(), Error> {
         self.follow_entities();
         self.steer_kinematic_bodies();
+        self.make_blocks_solid(&Need::AroundBodies)?;
         let physics = &mut self.physics;
         let Some(world) = &mut physics.world else { return Ok(()) };
         // Only the program can put many shapes in one place at once.

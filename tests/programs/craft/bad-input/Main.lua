@@ -9,7 +9,7 @@ function setup()
     try(function() a.x = 0 / 0 end)
     try(function() a.scale = vec3(1, math.huge, 1) end)
     try(function() a:add("light") end)
-    try(function() a:add(craft.volume, 1, 1, 1) end)
+    try(function() a:add(craft.volume, 1, 1) end)
     try(function() for _ = 1, 300 do a.parent = scene:entity() a = a.parent end end)
 
     local model = craft.model.cube()
