@@ -45,7 +45,7 @@ end
 
 function setup()
     scene = craft.scene()
-    scene.sky.active, scene.ambientColor = false, color(8)
+    scene.sky.active, scene.ambientColor = false, color(53)
     scene.sun.eulerAngles = vec3(-50, 0, 60)
     scene.camera:add(OrbitViewer, vec3(), 5, 2.5, 12).rx = 15
 

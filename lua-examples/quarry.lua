@@ -21,7 +21,7 @@ local GENERATOR = [[
         local corner = chunk.entity.position
         for x = 0, width - 1 do
             for z = 0, depth - 1 do
-                local top = math.floor(20 + 8 * hills:getValue(corner.x + x, 0.5, corner.z + z))
+                local top = math.floor(20.5 + 8 * hills:getValue(corner.x + x, 0.5, corner.z + z))
                 for y = 0, top do
                     chunk:set(x, y, z, y == top and "Turf" or y > top - 3 and "Soil" or "Rock")
                 end
@@ -83,7 +83,7 @@ end
 function setup()
     scene = craft.scene()
     scene.physics.gravity = vec3(0, -16, 0)
-    scene.ambientColor, scene.sun:get(craft.light).intensity = color(120), 0.6
+    scene.ambientColor, scene.sun:get(craft.light).intensity = color(175), 0.6
     scene.sky.active, scene.camera:get(craft.camera).clearColor = false, SKY
     -- Fog hides the edge of what is drawn.
     scene.fogEnabled, scene.fogColor = true, SKY

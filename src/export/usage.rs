@@ -6,6 +6,7 @@ use crate::dialect::lexer::{Kind, Token, code_tokens};
 use crate::project::{Project, split_extension};
 use crate::storage::packs::fold;
 use crate::storage::{AssetKind, split_scale};
+use crate::voxels::file::{TERRAIN_ENDING, VOLUME_ENDING};
 
 /// Every name here is folded, so that `"Planet Cute"` and `Planet_Cute` are one.
 #[derive(Default)]
@@ -77,7 +78,10 @@ impl Usage {
         let is_font = ["ttf", "otf"].iter().any(|kind| split_extension(path).1.eq_ignore_ascii_case(kind));
         // A model names its own materials.
         let is_material = split_extension(path).1.eq_ignore_ascii_case("mtl");
+        let is_blocks =
+            [VOLUME_ENDING, TERRAIN_ENDING].iter().any(|it| split_extension(path).1.eq_ignore_ascii_case(it));
         self.names_file(path)
+            || is_blocks
             || is_material
             || is_store_log
             || is_font

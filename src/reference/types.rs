@@ -12,7 +12,7 @@ const CONVENTIONS: &[(&str, &str)] = &[
         freq g gray h height i j last lat lat1 lat2 left length level limit lon lon1 lon2 m1 max maxLength min mode \
         near newOrientation number orientation page pan percent pitch port position positionIterations r radians \
         radius right score second seconds seed size source sourceAlpha start time top torque upX upY upZ \
-        velocityIterations volume w width x x1 x2 y y1 y2 z",
+        velocityIterations volume w width x x1 x2 y y1 y2 z z1 z2",
     ),
     (
         "string",

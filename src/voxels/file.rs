@@ -20,7 +20,8 @@ const VERSION: &str = "1.0";
 const TERRAIN_FORMAT: u64 = 1;
 /// How many chunks a file of terrain holds along x and along z.
 const CHUNKS_A_SIDE: i32 = 4;
-const TERRAIN_ENDING: &str = ".chunks";
+pub const TERRAIN_ENDING: &str = "chunks";
+pub const VOLUME_ENDING: &str = "cvox";
 
 #[derive(Serialize, Deserialize)]
 struct Volume {
@@ -135,11 +136,7 @@ impl Default for TerrainFile {
 impl TerrainFile {
     /// The name of the file that holds a chunk.
     pub fn name_for(chunk: IVec2) -> String {
-        format!("{},{}{TERRAIN_ENDING}", chunk.x / CHUNKS_A_SIDE, chunk.y / CHUNKS_A_SIDE)
-    }
-
-    pub fn is_named(name: &str) -> bool {
-        name.ends_with(TERRAIN_ENDING)
+        format!("{},{}.{TERRAIN_ENDING}", chunk.x / CHUNKS_A_SIDE, chunk.y / CHUNKS_A_SIDE)
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {

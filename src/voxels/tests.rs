@@ -122,9 +122,9 @@ fn a_ray_goes_from_face_to_face_and_ends_at_its_length() {
     for _ in 0..300 {
         let [origin, direction] =
             [(); 2].map(|()| DVec3::from([(); 3].map(|()| (rng.f64() * 20.0 - 10.0) * f64::from(rng.u8(0..4).min(1)))));
-        let crossings: Vec<_> = ray::crossings(origin, direction, 30.0).collect();
+        let crossings: Vec<_> = ray::crossings(origin, direction, 30.25).collect();
         assert!(crossings.windows(2).all(|pair| pair[1].at + pair[1].face == pair[0].at));
-        assert_eq!(crossings.last().unwrap().at, (origin + direction.normalize_or_zero() * 30.0).floor().as_ivec3());
+        assert_eq!(crossings.last().unwrap().at, (origin + direction.normalize_or_zero() * 30.25).floor().as_ivec3());
     }
 }
 

@@ -45,7 +45,6 @@ fn check_reports_each_kind_of_problem_with_advice_and_runs_nothing() {
         ("\nif a != 1 then end", "Game/Main.lua:2: 'then' expected near '!'; Lua writes ~="),
         ("function draw()", "add the missing 'end'"),
         ("view = objc.UIView()", "Game/Main.lua:1: objc is not supported"),
-        ("e:add(craft.volume)", "craft.volume is not supported"),
         ("elipse(1, 2, 3)", "'elipse' is not defined; did you mean 'ellipse'?"),
         ("x = WIDHT", "did you mean 'WIDTH'?"),
         ("physics.boddy()", "did you mean 'physics.body'?"),

@@ -26,8 +26,9 @@ fn a_world_comes_back_with_its_scheduled_updates_until_it_is_deleted() {
     let build = "voxels:set(70, 5, 1, 'name', 'Solid', 'color', color(1, 2, 3)) voxels:set(3, 3, 3, 'Timer')";
     assert_eq!(run(&scratch, &format!("{timer} {build} voxels:updateBlock(3, 3, 3, 30)")).printed(), "");
     let look = "print(voxels:get(70, 5, 1, COLOR) == color(1, 2, 3))";
-    assert_eq!(run(&scratch, &format!("{timer} {look}")).printed(), "true\n3");
-    assert_eq!(run(&scratch, &format!("{timer} {look}")).printed(), "true");
+    let wait = format!("{timer} {look} for _ = 1, 30 do draw() end");
+    assert_eq!(run(&scratch, &wait).printed(), "true\n3");
+    assert_eq!(run(&scratch, &wait).printed(), "true");
     run(&scratch, "voxels:set(0, 0, 0, 1) voxels:deleteStorage('World')").printed();
     assert!(!scratch.path(FILE).parent().unwrap().exists());
     assert_eq!(run(&scratch, look).printed(), "false");
@@ -80,7 +81,7 @@ fn killed_while_digging_a_chunk_always_opens_whole() {
 
 #[test]
 fn a_generator_that_never_ends_is_stopped_and_does_not_hold_up_the_exit() {
-    let stuck = "voxels:generate('function make() while true do pcall(print) end end', 'make')";
+    let stuck = "voxels:generate('function make() while true do pcall(type, 1) end end', 'make')";
     let scratch = Scratch::new();
     scratch.run_code(&format!("{WORLD}{stuck}"), &["--frames", "2"]).printed();
     let outcome = scratch.run_code(&format!("{WORLD}{stuck}"), &["--frames", "20", "--timeout", "1"]);

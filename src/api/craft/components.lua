@@ -110,8 +110,10 @@ local function get(entity, kind)
 end
 
 ---@param entity userdata
----@param kind table
+---@param kind table Or an object of that class.
 local function remove(entity, kind)
+    local class = getmetatable(kind)
+    if class and links_for(entity, kind)[class] == kind then kind = class end
     local own, component = links_for(entity, kind), get(entity, kind)
     if component and builtins[kind] then builtins[kind].remove(entity, component) end
     own[kind] = nil

@@ -33,6 +33,8 @@ pub static CHAPTER: Chapter = Chapter {
             private("add_volume", volume::add),
             private("remove_volume", |call| entity(call)?.in_scene(|scene, id| scene.remove_blocks(id))),
             private("update_blocks", voxels::update),
+            private("get_block", voxels::access::get),
+            private("set_block", voxels::access::set),
             private("add_block_type", block_types::add),
             private("block_setting", block_types::setting),
             private("change_block_setting", block_types::change_setting),

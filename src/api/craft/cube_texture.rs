@@ -1,9 +1,9 @@
-//! `craft.cubeTexture`.
+//! `craft.texture` and `craft.cubeTexture`.
 
 use std::rc::Rc;
 
 use super::{TITLE, linked_object};
-use crate::api::declare::{Chapter, class, function};
+use crate::api::declare::{Chapter, class, function, method};
 use crate::canvas::Picture;
 use crate::lua::{Call, Error, Native, Result, Type};
 use crate::scene::cube_map;
@@ -11,6 +11,12 @@ use crate::scene::cube_map;
 pub static CHAPTER: Chapter = Chapter::new(
     TITLE,
     &[
+        function("craft.texture", "picture -> image", "The picture as an image, which a material takes.", |call| {
+            call.picture(1)
+        }),
+        method("image.generateMipmaps", "", "Is not needed, since a material's pictures always have them.", |call| {
+            call.object::<Picture>(1).map(drop)
+        }),
         class::<CubeObject>("The six sides of a sky, for a material's `envMap`."),
         function(
             "craft.cubeTexture",

@@ -87,7 +87,12 @@ pub static CHAPTER: Chapter = Chapter::new(
             "Adds a component, such as `craft.light`, and gives it. A class's `init` gets the entity first.",
         ),
         declared(Kind::Method, "craft.entity.get", "kind: table -> any", "Gives its component of that kind, or nil."),
-        declared(Kind::Method, "craft.entity.remove", "kind: table", "Removes its component of that kind."),
+        declared(
+            Kind::Method,
+            "craft.entity.remove",
+            "kind: table",
+            "Removes its component of that kind, or that very one.",
+        ),
         method("craft.entity.destroy", "", "It and its children stop at once, and go at the next update.", |call| {
             entity(call).and_then(|Entity { scene, id }| scene.open().map(|mut scene| scene.entities.destroy(id)))
         }),

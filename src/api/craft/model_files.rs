@@ -48,6 +48,8 @@ fn labelled_box(call: &Call, pack: &str, name: &str) -> Result<ModelObject> {
     let model = share(call, format!("box of {pack}"), || stand_ins::box_for(pack))?;
     let material = material::new(call, call.engine().graphics.materials.standard())?;
     material.set("map", Value::Texture(Some(SceneTexture::Flat(stand_in(call, "", name, [128; 2])?))));
+    // Leaves out the label's rounded corners.
+    material.set("offsetRepeat", Value::Numbers(Vec4::new(0.08, 0.08, 0.84, 0.84)));
     material.set("roughness", Value::Numbers(Vec4::ONE));
     model.0.0.borrow_mut()[0].material = Some(material);
     Ok(model)

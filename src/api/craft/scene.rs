@@ -9,12 +9,12 @@ use mlua::{Table, Value};
 use super::property::{Property, property};
 use super::{TITLE, linked, linked_object, set_linked, set_own_field, voxels};
 use crate::api::declare::{Chapter, Kind, class, declared, field, field_mut, method, other_keys, scripted};
-use crate::api::input::devices::has_global;
 use crate::api::vector::bounds::Bounds;
 use crate::canvas::{Claim, Picture};
 use crate::engine::Part;
 use crate::lua::{Call, Result, Vm};
 use crate::scene::{self, Drawing, Environment, Id, MAX_LIGHTS, MAX_VERTICES, Scene, ShaderFault};
+use crate::syntax::{Ast, Binding};
 
 pub static CHAPTER: Chapter = Chapter {
     open: Some(open),
@@ -161,14 +161,15 @@ fn open(vm: &Vm) -> Result<()> {
     let chapters = crate::api::CHAPTERS.iter().filter(|chapter| chapter.title == TITLE);
     let constants =
         chapters.flat_map(|chapter| chapter.entries).filter(|it| it.kind == Kind::Constant && !it.name.contains('.'));
-    for name in constants.map(|entry| entry.name).chain(["craft"]) {
-        let is_word = |source: &str, at: usize| {
-            let is_letter = |it: char| it.is_alphanumeric() || it == '_';
-            !source[..at].ends_with(is_letter) && !source[at + name.len()..].starts_with(is_letter)
-        };
-        let mut mentioning = sources().filter(|source| source.match_indices(name).any(|(at, _)| is_word(source, at)));
-        if mentioning.any(|source| has_global(source, name, |global| global.is_assigned())) {
-            globals.raw_remove(name)?;
+    let names: Vec<&str> = constants.map(|entry| entry.name).chain(["craft"]).collect();
+    let is_letter = |it: char| it.is_alphanumeric() || it == '_';
+    // Most tabs are ruled out without being parsed.
+    let is_named = |word: &str| word.starts_with(|it: char| it.is_uppercase() || it == 'c') && names.contains(&word);
+    let mentioning = sources().filter(|source| source.split(|it| !is_letter(it)).any(is_named));
+    for ast in mentioning.filter_map(|source| Ast::new(source.into())) {
+        for (name, _) in ast.root().names().filter(|(name, binding)| *binding == Binding::Global && name.is_assigned())
+        {
+            names.contains(&name.text()).then(|| globals.raw_remove(name.text())).transpose()?;
         }
     }
     Ok(())

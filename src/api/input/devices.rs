@@ -80,7 +80,7 @@ fn reads_field(vm: &Vm, code: &str, name: &str) -> bool {
     is_likely && has_global(code, name, |global| global.with_fields().0.get(1).is_some_and(|field| is_member(field)))
 }
 
-pub fn has_global(code: &str, name: &str, is_wanted: impl Fn(Item) -> bool) -> bool {
+fn has_global(code: &str, name: &str, is_wanted: impl Fn(Item) -> bool) -> bool {
     let is_it = |(item, binding): (Item, Binding)| binding == Binding::Global && item.text() == name && is_wanted(item);
     Ast::new(code.into()).is_some_and(|ast| ast.root().names().any(is_it))
 }

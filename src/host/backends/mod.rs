@@ -65,6 +65,15 @@ struct SystemThreads;
 
 impl Threads for SystemThreads {
     fn spawn(&self, work: Box<dyn FnOnce() + Send>) -> bool {
+        let work = || {
+            // A batch thread that is woken does not take the processor from the one that is drawing the frame.
+            // SAFETY: it changes only this thread's policy, and a refusal is harmless.
+            #[cfg(target_os = "linux")]
+            unsafe {
+                libc::sched_setscheduler(0, libc::SCHED_BATCH, &std::mem::zeroed())
+            };
+            work();
+        };
         std::thread::Builder::new().name("terrain".into()).stack_size(8 << 20).spawn(work).is_ok()
     }
 }

@@ -23,6 +23,9 @@ use crate::voxels::types::BlockTypes;
 /// One more of the waiting sections is meshed in an update for each time that this many wait.
 const BACKLOG_A_SECTION: usize = 16;
 
+/// In blocks. What callbacks change within this distance of the viewer shows in the next drawing.
+const NEAR: f32 = 64.0;
+
 /// What the blocks of a scene share.
 #[derive(Default)]
 pub struct Voxels {
@@ -49,6 +52,11 @@ pub struct Blocks {
     pub claim: Option<(Claim, usize)>,
 }
 
+/// Of a section, along x and z.
+fn center_of(key: IVec3) -> Vec2 {
+    (key * SECTION_SIZE + SECTION_SIZE / 2).xz().as_vec2()
+}
+
 impl Blocks {
     /// There is a material for each pass.
     pub fn new(grid: Grid, materials: [Material; 3]) -> Self {
@@ -61,20 +69,29 @@ impl Blocks {
     }
 
     pub(super) fn renderers(&self) -> impl Iterator<Item = &Renderer> {
-        let is_in_reach = |key: IVec3| {
-            let center = (key * SECTION_SIZE + SECTION_SIZE / 2).xz().as_vec2();
-            self.reach.is_none_or(|(viewer, radii)| ((center - viewer) / radii).length_squared() <= 1.0)
-        };
+        let is_in_reach =
+            |key| self.reach.is_none_or(|(viewer, radii)| ((center_of(key) - viewer) / radii).length_squared() <= 1.0);
         self.meshes.renderers().filter(move |&(key, _)| is_in_reach(key)).map(|(_, renderer)| renderer)
     }
 
     /// Tells the meshes and the colliders what has been edited.
-    pub(super) fn pass_on_changes(&mut self) {
+    pub fn pass_on_changes(&mut self) {
+        self.sort_changes(|_| false);
+    }
+
+    /// The same, but far sections wait their turn, as when trees grow at the edge of the view.
+    pub fn put_off_far_changes(&mut self) {
+        let viewer = self.reach.map(|(viewer, _)| viewer);
+        self.sort_changes(|key| viewer.is_some_and(|viewer| center_of(key).distance(viewer) > NEAR));
+    }
+
+    fn sort_changes(&mut self, can_wait: impl Fn(IVec3) -> bool) {
         for key in self.grid.take_changed() {
-            if !self.hidden.contains(key.as_ref()) {
-                self.meshes.mark_stale(key);
-            }
             self.colliders.mark_stale(key);
+            if self.hidden.contains(key.as_ref()) {
+                continue;
+            }
+            if can_wait(key) { self.waiting.push_back(key) } else { self.meshes.mark_stale(key) }
         }
     }
 

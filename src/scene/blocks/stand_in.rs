@@ -29,7 +29,7 @@ pub fn texture(name: &str) -> RgbaImage {
         let color = match second {
             Some(("grass" | "sand" | "snow" | "dirt", top)) if y / SPECK < 2 + chance % 2 => top,
             Some(("red" | "orange", own)) => own,
-            Some((word, ore)) if chance % 5 == 0 && !["grass", "sand", "snow", "dirt"].contains(&word) => ore,
+            Some((word, ore)) if chance.is_multiple_of(5) && !["grass", "sand", "snow", "dirt"].contains(&word) => ore,
             _ => first,
         };
         let ([r, g, b, a], share) =

@@ -76,6 +76,7 @@ pub fn update_block(call: &Call) -> Result<()> {
     let ticks = f64::read_or(call, next, 0.0)? as u64;
     if owner.get(at)?.is_some() {
         owner.with(|blocks, _| Ok(blocks.grid.schedule.add(at, ticks)?))?;
+        owner.note_change(at)?;
     }
     owner.charge()
 }

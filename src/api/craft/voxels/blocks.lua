@@ -23,12 +23,12 @@ end
 ---@param ... any
 ---@return any ...
 function Block:get(...)
-    return self.voxels:get(self.x, self.y, self.z, ...)
+    return private.get_block(self.voxels, self.x, self.y, self.z, ...)
 end
 
 ---@param ... any
 function Block:set(...)
-    self.voxels:set(self.x, self.y, self.z, ...)
+    private.set_block(self.voxels, self.x, self.y, self.z, ...)
 end
 
 ---@param ticks number
@@ -62,6 +62,7 @@ craft.block = setmetatable({ static = defaults }, {
 ---@return BlockType
 local function new_type(scene, id, name)
     local methods, static = setmetatable({}, { __index = Block }), setmetatable({}, { __index = defaults })
+    ---@type table<string, any>
     local class = { id = id, name = name, static = static, state = {} }
     local kind = { class = class, methods = methods, of_blocks = { __name = "craft.block" } }
 
@@ -178,6 +179,7 @@ local function new_model(scene)
 
     ---@param element { lower: vec3?, upper: vec3?, textures: any }
     function model.addElement(_, element)
+        ---@type any[]
         local added = { element.lower or vec3(0, 0, 0), element.upper or vec3(255, 255, 255), 0 }
         for face = 0, 5 do
             local texture = element.textures

@@ -176,6 +176,9 @@ impl Generator {
     pub fn collect(&mut self, vm: &Vm) -> Option<Result<(IVec2, Grid)>> {
         let (job, turn, _) = self.pending.pop_front()?;
         let Outcome { grid, notes } = self.workers[turn].finish(vm, &job);
+        let grid = grid.map_err(|cause| format!("{cause} (in the terrain generator)"));
+        // The error of a program that is stopped is about the program alone.
+        grid.as_ref().err().filter(|_| vm.should_stop()).inspect(|cause| vm.engine().warn(cause));
         for note in notes {
             match note {
                 Note::Printed(line) => vm.engine().print(line.as_bytes()),
@@ -183,10 +186,7 @@ impl Generator {
                 Note::Cleared => {}
             }
         }
-        Some(
-            grid.map(|grid| (job.chunk, grid))
-                .map_err(|cause| Error::raised(format!("{cause} (in the terrain generator)"))),
-        )
+        Some(grid.map(|grid| (job.chunk, grid)).map_err(Error::raised))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Craft's voxels: `craft.volume`, `scene.voxels` and block types. `blocks.lua` makes the types' classes and calls their
 //! methods.
 
-mod access;
+pub mod access;
 pub mod block_types;
 mod generator;
 mod keys;

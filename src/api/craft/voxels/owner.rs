@@ -178,12 +178,18 @@ pub fn update(call: &Call) -> Result<()> {
         for at in due {
             let id =
                 owner.with(|it, types| Ok(Some(it.grid.get(at).id).filter(|&id| types.get(id).has_callbacks())))?;
+            owner.note_change(at)?;
             id.map(|id| owner.notify_at("blockUpdate", at, id, now)).transpose()?;
         }
         Ok(())
     };
     match &owner.terrain {
-        Some(terrain) => owner.stream().and_then(|()| terrain.automatically(run_scheduled)),
+        Some(terrain) => {
+            terrain.entity.in_scene(|scene, id| scene.blocks(id).map(|(blocks, _)| blocks.pass_on_changes()))?;
+            owner.stream()?;
+            terrain.automatically(run_scheduled)?;
+            terrain.entity.in_scene(|scene, id| scene.blocks(id).map(|(blocks, _)| blocks.put_off_far_changes()))
+        }
         None => run_scheduled(),
     }
 }

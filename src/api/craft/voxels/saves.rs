@@ -172,8 +172,10 @@ pub(super) fn delete(call: &Call) -> Result<()> {
         set_folder(call.vm(), &terrain, None)?;
     }
     with_storage(call, |storage| {
-        let (own, others): (Vec<_>, Vec<_>) =
-            storage.list(&folder).into_iter().partition(|it| !it.is_folder && TerrainFile::is_named(it.path.name()));
+        let (own, others): (Vec<_>, Vec<_>) = storage
+            .list(&folder)
+            .into_iter()
+            .partition(|it| !it.is_folder && it.path.extension() == file::TERRAIN_ENDING);
         let emptied = (others.is_empty() && !own.is_empty()).then_some(&folder);
         own.iter().map(|entry| &entry.path).chain(emptied).try_for_each(|path| storage.write(path, None))
     })

@@ -1,5 +1,6 @@
 //! `craft.volume`.
 
+use std::io;
 use std::rc::Rc;
 
 use glam::{DVec3, IVec3};
@@ -74,8 +75,6 @@ pub static CHAPTER: Chapter = Chapter::new(
 linked_object!(VolumeObject(Entity), "craft.volume");
 linked_object!(SnapshotObject(Rc<(Claim, Grid)>), "craft.snapshot");
 
-const ENDING: &str = "cvox";
-
 fn volume<'a>(call: &'a Call) -> Result<Owner<'a>> {
     call.object::<VolumeObject>(1).and_then(|_| Owner::of(call))
 }
@@ -121,16 +120,23 @@ fn set_with_noise(call: &Call) -> Result<()> {
 fn path(call: &Call) -> Result<VirtualPath> {
     let (name, storage) = (assets::name_as_text(call, 2)?, call.engine().storage.open()?);
     let path = storage.asset_path(&name)?;
-    Ok(if path.extension().eq_ignore_ascii_case(ENDING) {
+    Ok(if path.extension().eq_ignore_ascii_case(file::VOLUME_ENDING) {
         path
     } else {
-        storage.asset_path(&format!("{name}.{ENDING}"))?
+        storage.asset_path(&format!("{name}.{}", file::VOLUME_ENDING))?
     })
 }
 
 fn load(call: &Call) -> Result<()> {
     let (volume, path) = (volume(call)?, path(call)?);
     let cannot_load = |cause: &dyn std::fmt::Display| Error::new(format!("cannot load {}: {cause}", path.name()));
-    let bytes = call.engine().storage.open()?.read(&path).map_err(|cause| cannot_load(&cause))?;
+    let bytes = {
+        // Authors publish the files of their Documents inside the project.
+        let storage = call.engine().storage.open()?;
+        let in_project = |cause| storage.read(&storage.project_folder().join(path.name())?).or(Err(cause));
+        let elsewhere =
+            |cause: io::Error| if cause.kind() == io::ErrorKind::NotFound { in_project(cause) } else { Err(cause) };
+        storage.read(&path).or_else(elsewhere).map_err(|cause| cannot_load(&cause))?
+    };
     volume.replace_grid(file::decode(&bytes).map_err(|cause| cannot_load(&cause))?, "load")
 }

@@ -19,6 +19,9 @@ function setup()
 
     print("removed")
     child:remove(Counter)
+    local Quiet = class()
+    child:remove(child:add(Quiet))
+    assert(child:get(Quiet) == nil)
     scene:update(1 / 60)
 
     print("main")

@@ -18,6 +18,9 @@ print(copy:get(0, 0, 0, BLOCK_NAME))
 copy:loadSnapshot(snapshot)
 print(copy:get(2, 3, 19, BLOCK_NAME), volume:get(0, 0, 0, BLOCK_NAME))
 
+volume:save("Project:Published")
+copy:load("Documents:Published")
+
 saveText(asset .. "Broken.cvox", "not a volume")
 print(pcall(function() copy:load("Project:Broken") end))
 print(pcall(function() copy:load("Project:Absent") end))
