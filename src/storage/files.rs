@@ -166,7 +166,7 @@ impl Storage {
     }
 
     /// The real file that takes the writes to `path`.
-    pub(super) fn target(&self, path: &VirtualPath) -> io::Result<PathBuf> {
+    pub(crate) fn target(&self, path: &VirtualPath) -> io::Result<PathBuf> {
         let read_only = || refusal("only the project and Documents can be written to".into());
         let (mount, rest) = self.mount(path).filter(|(_, rest)| !rest.is_empty()).ok_or_else(read_only)?;
         real_path(&*self.files.view, self.top(mount, rest).ok_or_else(read_only)?, rest)

@@ -10,7 +10,7 @@ const WORLD: &str = "
     voxels = scene.voxels
     voxels:enableStorage('World')
     voxels:resize(vec3(6, 1, 1))
-    function draw() scene:update(DeltaTime) end
+    function draw() scene:update(1 / 60) end
 ";
 const FILE: &str = "data/projects/Program/files/World/0,0.chunks";
 
@@ -64,6 +64,14 @@ fn a_file_that_cannot_be_loaded_is_named_and_left_alone() {
         }
         assert_eq!(fs::read_to_string(path).unwrap(), contents);
     }
+}
+
+#[test]
+fn a_save_that_fails_is_an_error_in_the_next_update() {
+    let scratch = Scratch::new();
+    let block_the_folder = "voxels:set(1, 1, 1, 1) saveText(asset .. 'World', 'in the way')";
+    run(&scratch, block_the_folder).assert_fails(1, "Main:6: cannot save 0,0.chunks");
+    run(&scratch, "voxels:enableStorage('a:b')").assert_fails(1, "cannot hold a colon");
 }
 
 #[test]

@@ -69,9 +69,12 @@ impl BlockColliders {
         }
         self.uses += 1;
         for region in regions.iter().map(|region| region.intersection(grid.bounds())) {
+            if region.divided(CELL_SIZE).count() > MAX_CELLS {
+                check_cells(cells_in(grid, region).count())?;
+            }
             for key in cells_in(grid, region) {
                 if !self.cells.contains_key(key.as_ref()) {
-                    Error::check("the number of 8x8x8 cells of blocks that collide", self.cells.len() + 1, MAX_CELLS)?;
+                    check_cells(self.cells.len() + 1)?;
                     let colliders = shapes(grid, types, key).map(|shape| attach(world, body, shape)).collect();
                     self.cells.insert(key.into(), Cell { colliders, last_use: 0 });
                     has_changed = true;
@@ -85,6 +88,10 @@ impl BlockColliders {
         }
         Ok(has_changed)
     }
+}
+
+fn check_cells(count: usize) -> Result<(), Error> {
+    Error::check("the number of 8x8x8 cells of blocks that collide", count, MAX_CELLS)
 }
 
 /// The cells of a region that are in sections with blocks.

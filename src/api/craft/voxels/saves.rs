@@ -121,16 +121,23 @@ fn set_folder(vm: &Vm, terrain: &Rc<Terrain>, folder: Option<VirtualPath>) -> Re
     terrain.state.open().map(|mut state| state.folder = folder)
 }
 
-/// What the program itself has changed is saved by the end of the frame.
+/// What the program itself has changed is saved by the end of the frame. No call of the program's is under way then, so
+/// a failure is a warning, and an error in the scene's next update.
 pub fn end_frame(vm: &Vm) -> Result<()> {
-    let engine = vm.engine();
-    stored(vm).iter().filter(|terrain| terrain.entity.with(|_| ()).is_ok()).try_for_each(|terrain| {
-        let is_time = engine.frame.get().is_multiple_of(FRAMES_A_SAVE);
-        let others = if is_time { changed(terrain, Change::Automatic)? } else { Vec::new() };
-        // Taken in turn, since a chunk with flowing water changes all the time.
-        let next = others.get((engine.frame.get() / FRAMES_A_SAVE) as usize % others.len().max(1));
-        save(engine, terrain, changed(terrain, Change::Direct)?.into_iter().chain(next.copied()))
-    })
+    for terrain in stored(vm).iter().filter(|terrain| terrain.entity.with(|_| ()).is_ok()) {
+        let failure = save_due(vm.engine(), terrain).err();
+        failure.iter().for_each(|error| vm.engine().warn_once(&error.to_string()));
+        terrain.state.open()?.failure = failure;
+    }
+    Ok(())
+}
+
+fn save_due(engine: &Engine, terrain: &Terrain) -> Result<()> {
+    let is_time = engine.frame.get().is_multiple_of(FRAMES_A_SAVE);
+    let others = if is_time { changed(terrain, Change::Automatic)? } else { Vec::new() };
+    // Taken in turn, since a chunk with flowing water changes all the time.
+    let next = others.get((engine.frame.get() / FRAMES_A_SAVE) as usize % others.len().max(1));
+    save(engine, terrain, changed(terrain, Change::Direct)?.into_iter().chain(next.copied()))
 }
 
 /// As the run ends. Each failure is a warning.
@@ -142,6 +149,8 @@ pub fn finish(vm: &Vm) {
 
 pub(super) fn enable(call: &Call) -> Result<()> {
     let (terrain, folder, owner) = (terrain(call)?, folder(call)?, Owner::of(call)?);
+    // A name that cannot be saved under is refused now, and not at the first save.
+    call.engine().storage.open()?.target(&folder.join(&TerrainFile::name_for(IVec2::ZERO))?)?;
     save_all(call.engine(), &terrain)?;
     let mut built: BTreeSet<[i32; 2]> = changed(&terrain, Change::Direct)?.into_iter().map(Into::into).collect();
     let mut chunks: Vec<_> = {

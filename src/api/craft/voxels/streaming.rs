@@ -86,6 +86,7 @@ impl Owner<'_> {
         let terrain = &*self.streamed()?;
         let requests = {
             let state = &mut *terrain.state.open()?;
+            state.failure.take().map_or(Ok(()), Err)?;
             if !state.is_streaming() {
                 return self.with(|blocks, types| blocks.mesh_some(types));
             }

@@ -150,6 +150,8 @@ pub(super) struct State {
     pub generator: Option<Generator>,
     /// Where chunks are saved.
     pub folder: Option<VirtualPath>,
+    /// Why the last frame's chunks could not be saved.
+    pub failure: Option<Error>,
     /// With no folder: the chunks that the program changed and that were then unloaded, as files.
     pub kept: BTreeMap<[i32; 2], (Vec<u8>, Claim)>,
     brush: Edit,
