@@ -24,10 +24,16 @@ export const says = (frame, selector, pattern) =>
 
 export const prints = (frame, pattern) => says(frame, ".output > *", pattern);
 
+/** Each run has a new canvas, which may take the old one's place during the screenshot. */
+function screenshotOfCanvas(frame) {
+  const retry = (error) => (/not attached/.test(error.message) ? screenshotOfCanvas(frame) : Promise.reject(error));
+  return frame.locator("canvas").screenshot().catch(retry);
+}
+
 /** Waits for a colour at a place given as shares of the picture, from its bottom left. */
 export function shows(frame, [x, y], colour) {
   const read = async () => {
-    const { width, height, data } = PNG.sync.read(await frame.locator("canvas").screenshot());
+    const { width, height, data } = PNG.sync.read(await screenshotOfCanvas(frame));
     const start = (Math.floor((1 - y) * height) * width + Math.floor(x * width)) * 4;
     return [...data.subarray(start, start + 3)];
   };
