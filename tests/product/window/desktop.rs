@@ -146,7 +146,14 @@ impl Desktop {
     /// Waits for a pixel of the window, counted from the top left, to have a colour.
     #[track_caller]
     pub fn shows(&self, x: u32, y: u32, colour: [u8; 3]) {
-        self.wait(&format!("{colour:?} at {x}, {y}"), |desktop| (desktop.pixel(x, y) == colour).then_some(()));
+        let began = Instant::now();
+        self.wait(&format!("{colour:?} at {x}, {y}"), |desktop| {
+            // Wine may place a window again just after showing it, which undoes the move to the corner.
+            if began.elapsed() > Duration::from_secs(2) {
+                desktop.xdotool(&["windowmove", &desktop.window, "0", "0"]);
+            }
+            (desktop.pixel(x, y) == colour).then_some(())
+        });
     }
 
     /// Reads the server's frame buffer, which it keeps in a file of the XWD format.
