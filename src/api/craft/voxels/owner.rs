@@ -39,6 +39,14 @@ impl<'a> Owner<'a> {
         self.entity.in_scene(|scene, id| scene.blocks(id).and_then(|(blocks, voxels)| work(blocks, &voxels.types)))
     }
 
+    /// The same for a change that cannot fail.
+    pub fn change(&self, work: impl FnOnce(&mut Blocks)) -> Result<()> {
+        self.with(|blocks, _| {
+            work(blocks);
+            Ok(())
+        })
+    }
+
     pub fn types(&self) -> Result<Arc<BlockTypes>> {
         Ok(self.entity.scene.open()?.voxels.types.clone())
     }
@@ -89,7 +97,8 @@ impl<'a> Owner<'a> {
 
     fn build_model(&self, at: IVec3) -> Result<()> {
         let (block, lacks_one) = self.with(|blocks, types| {
-            let (block, kind) = (blocks.grid.get(at), types.get(blocks.grid.get(at).id));
+            let block = blocks.grid.get(at);
+            let kind = types.get(block.id);
             Ok((block, kind.has_callbacks() && kind.model(block.state).is_none()))
         })?;
         if lacks_one { self.notify_at("buildModel", at, block.id, block.state).map(drop) } else { Ok(()) }
@@ -129,10 +138,7 @@ impl<'a> Owner<'a> {
     pub fn replace_grid(&self, grid: Grid, event: &str) -> Result<()> {
         self.forget(self.bounds()?)?;
         let occupied = grid.keys().next().map(|_| grid.bounds());
-        self.with(|blocks, _| {
-            blocks.replace(grid);
-            Ok(())
-        })?;
+        self.change(|blocks| blocks.replace(grid))?;
         self.charge()?;
         occupied.map_or(Ok(()), |bounds| self.announce(event, bounds))
     }
@@ -185,10 +191,10 @@ pub fn update(call: &Call) -> Result<()> {
     };
     match &owner.terrain {
         Some(terrain) => {
-            terrain.entity.in_scene(|scene, id| scene.blocks(id).map(|(blocks, _)| blocks.pass_on_changes()))?;
+            owner.change(Blocks::pass_on_changes)?;
             owner.stream()?;
             terrain.automatically(run_scheduled)?;
-            terrain.entity.in_scene(|scene, id| scene.blocks(id).map(|(blocks, _)| blocks.put_off_far_changes()))
+            owner.change(Blocks::put_off_far_changes)
         }
         None => run_scheduled(),
     }

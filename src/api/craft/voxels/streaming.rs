@@ -54,7 +54,7 @@ impl Owner<'_> {
         let Some(terrain) = &self.terrain else { return Ok(()) };
         let (chunks, cause) = (&mut terrain.state.open()?.chunks, terrain.cause.get());
         if chunks.note_change(chunks.of_block(at), cause) && cause == Change::Direct {
-            self.entity.scene.open()?.blocks(self.entity.id)?.0.show_now(chunks.region(chunks.of_block(at)));
+            self.change(|blocks| blocks.show_now(chunks.region(chunks.of_block(at))))?;
         }
         Ok(())
     }

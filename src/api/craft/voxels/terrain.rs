@@ -201,10 +201,7 @@ fn look(call: &Call, change: impl FnOnce(&mut Chunks)) -> Result<()> {
         change(chunks);
         (chunks.viewer.xz().as_vec2(), chunks.size().xz().as_vec2() * (chunks.radius as f32 + 0.75))
     })?;
-    Owner::of(call)?.with(|blocks, _| {
-        blocks.reach = Some(reach);
-        Ok(())
-    })
+    Owner::of(call)?.change(|blocks| blocks.reach = Some(reach))
 }
 
 fn set_radius(call: &Call) -> Result<()> {
